@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // The engine's own tests load the runtime directly, not through the child process that silences it.
+    env: { ORT_DISABLE_TELEMETRY: "1" },
+    // A model already uses every core.
+    fileParallelism: false,
+    // The first test to need a public model downloads it.
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+  },
+});
