@@ -1,0 +1,107 @@
+import { messageOf } from "../errors.js";
+import { BadRecord, badFile } from "./problems.js";
+import type { Source } from "./source.js";
+import type { Tally } from "./tally.js";
+
+/** A record's JSON, or what stands between records on one line. */
+export interface JsonStretch {
+  isRecord: boolean;
+  text: string;
+  place: string;
+}
+
+/** The start of a file of JSON. It waits for no more than a first record, so that a pipe keeps flowing. */
+export async function peekJson(source: Source): Promise<string> {
+  return (await source.peek(undefined, (head) => /^\s*\{.*\}[ \t]*[\r\n]/.test(head))).trimStart();
+}
+
+/**
+ * Cuts JSON into the objects and lists that open inside `depth` others, holding one at a time. It follows only
+ * brackets and strings, which is what gives each record its line, and lets reading go on after a broken one.
+ */
+export async function* splitJson(source: Source, depth: number): AsyncGenerator<JsonStretch> {
+  let open = 0;
+  let inString = false;
+  let escaped = false;
+  let previous = "\n";
+  let previousMark = "";
+  let oneALine = false;
+  let line = 1;
+  let firstLine = 1;
+  let recordsOnLine = 0;
+  let held = "";
+
+  for await (const chunk of source.chunks()) {
+    const stretches: JsonStretch[] = [];
+    let from = 0;
+    const cut = (to: number, isRecord: boolean) => {
+      const text = (held + chunk.slice(from, to)).trim();
+      const which = isRecord && ++recordsOnLine > 1 ? ` (record ${recordsOnLine})` : "";
+      if (text !== "") stretches.push({ isRecord, text, place: `${source.name}:${firstLine}${which}` });
+      if (isRecord) [open, oneALine] = [depth, firstLine === line];
+      if (firstLine !== line) recordsOnLine = 0;
+      [held, from, firstLine] = ["", to, line];
+    };
+
+    for (let index = 0; index < chunk.length; index++) {
+      const character = chunk[index];
+      if (character === "\n" || character === "\r") {
+        // No string holds a line break, so a record of JSON Lines that has one open was cut off.
+        const cutOff: boolean = inString && depth === 0 && firstLine === line;
+        if (character === "\r" || previous !== "\r") line++;
+        if (open <= depth || cutOff) cut(index, open > depth);
+        inString = escaped = false;
+      } else if (inString) {
+        inString = escaped || character !== '"';
+        escaped = !escaped && character === "\\";
+      } else if (character === '"') {
+        inString = true;
+      } else if (character === "{" || character === "[") {
+        const startsLine = character === "{" && (previous === "\n" || previous === "\r");
+        if (depth === 0 && open > 0 && startsLine && (oneALine || !"[,:".includes(previousMark))) cut(index, true);
+        if (open === depth) cut(index, false);
+        open++;
+      } else if ((character === "}" || character === "]") && open > 0 && --open === depth) {
+        cut(index + 1, true);
+      }
+      previous = character;
+      if (character > " ") previousMark = character;
+    }
+    held += chunk.slice(from);
+    yield* stretches;
+  }
+
+  const place = `${source.name}:${firstLine}`;
+  if (held.trim() !== "") yield { isRecord: open > depth, text: held.trim(), place };
+  if (depth > 0 && open > 0) {
+    throw badFile(place, "the JSON ends before its brackets close. The file may be cut off: export or copy it again.");
+  }
+}
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+export function parseJson({ text, place }: JsonStretch, tally: Tally): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const cause = messageOf(error).replace(/\p{Cc}+/gu, " ");
+    throw new BadRecord(place, `this is not valid JSON (${cause}). Correct its quotes, commas and brackets.`);
+  }
+  if (!/[:,[]\s*-?\d{16}/.test(text)) return value;
+  // Ids such as those of tweets have more digits than a JavaScript number keeps.
+  const exact = text.replace(STRING_OR_NUMBER, (found) => {
+    if (!/^-?\d+$/.test(found) || Number.isSafeInteger(Number(found))) return found;
+    tally.count("Whole numbers too long to hold exactly, kept as strings", place);
+    return `"${found}"`;
+  });
+  return JSON.parse(exact);
+}
+
+export function stringifyJson(value: unknown, place: string): string {
+  try {
+    return JSON.stringify(value);
+  } catch (error) {
+    throw new BadRecord(place, `a field cannot be written as JSON (${messageOf(error)}). Remove or convert it.`);
+  }
+}

@@ -1,0 +1,56 @@
+import { SpanlearnError } from "../errors.js";
+import type { Document } from "../text/document.js";
+import { isRecord, isStrings, quote } from "./problems.js";
+import type { Tally } from "./tally.js";
+
+/** Renames the labels of spans and classes, and then keeps only the wanted ones. */
+export class LabelChoice {
+  readonly #renamed: Map<string, string>;
+  readonly #kept: Set<string> | undefined;
+  readonly #met = new Set<string>();
+
+  constructor(mapLabels: Record<string, string> = {}, labels?: string[]) {
+    if (!isRecord(mapLabels) || !Object.values(mapLabels).every((label) => typeof label === "string" && label.trim())) {
+      throw new SpanlearnError("bad-option", "--map-labels needs a new name for each old one, such as PER=Person.");
+    }
+    if (labels !== undefined && !isStrings(labels)) {
+      throw new SpanlearnError("bad-option", `--labels is ${quote(labels)}. Give a list of names.`);
+    }
+    this.#renamed = new Map(Object.entries(mapLabels));
+    this.#kept = labels && new Set(labels);
+  }
+
+  apply(document: Document): Document {
+    if (this.#renamed.size === 0 && !this.#kept) return document;
+    const { spans, classes } = document;
+    return {
+      ...document,
+      ...(spans && { spans: this.#choose(spans) }),
+      ...(classes && { classes: this.#choose(classes) }),
+    };
+  }
+
+  /** A name that matched nothing is most likely misspelt. */
+  report(tally: Tally): void {
+    if (this.#met.size === 0) return;
+    const met = [...this.#met].sort();
+    const tell = (flag: string, names: Iterable<string>, present: string[]) => {
+      const absent = [...names].filter((name) => !present.includes(name)).map(quote);
+      const some = [...new Set(present)].slice(0, 20).map(quote);
+      if (absent.length > 0) tally.note(`${flag} names ${absent.join(", ")}, but the data has ${some.join(", ")}.`);
+    };
+    tell("--map-labels", this.#renamed.keys(), met);
+    tell(
+      "--labels",
+      this.#kept ?? [],
+      met.map((label) => this.#renamed.get(label) ?? label),
+    );
+  }
+
+  #choose<Item extends { label: string }>(items: Item[]): Item[] {
+    for (const { label } of items) this.#met.add(label);
+    return items
+      .map((item) => ({ ...item, label: this.#renamed.get(item.label) ?? item.label }))
+      .filter(({ label }) => this.#kept?.has(label) ?? true);
+  }
+}

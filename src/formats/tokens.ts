@@ -1,0 +1,89 @@
+import type { Document, Range, Span } from "../text/document.js";
+import { countWhile } from "../text/offsets.js";
+import { spansOfTags, type WordSpan } from "../text/tags.js";
+import { BadRecord, isStrings, quote } from "./problems.js";
+import type { Tally } from "./tally.js";
+
+export const PREFIXED_TAG = /^[BIMELSU]-./s;
+
+/** Tags that would pass for bare labels, but are slips or another convention: `0`, `o`, `B_PER`, `b-per`, `PER-B`. */
+const MISTYPED_TAG = /^(-?\d+|o|\s*|[BI]-|[bi]-.*|[BI]_.*|.*-[BI])$/s;
+
+/** The label of spans whose tags are only B, I and O. */
+const UNTYPED_LABEL = "Span";
+
+/** Where each token lies in a text that holds them in order, with only white space between; otherwise undefined. */
+function alignTokens(tokens: readonly string[], text: string): Range[] | undefined {
+  const joined = tokens.join(" ") === text;
+  const ranges: Range[] = [];
+  let end = 0;
+  for (const token of tokens) {
+    let start = joined && ranges.length > 0 ? end + 1 : end;
+    while (!text.startsWith(token, start)) {
+      if (!/\s/.test(text.charAt(start++))) return undefined;
+    }
+    end = start + token.length;
+    ranges.push({ start, end });
+  }
+  return text.slice(end).trim() === "" ? ranges : undefined;
+}
+
+/** The text and spans of a row of tokens. The text is the row's own where it has one. */
+export function joinTokens(tokens: string[], spans: readonly WordSpan[], ownText: unknown, place: string) {
+  const text = typeof ownText === "string" ? ownText : tokens.join(" ");
+  const ranges = alignTokens(tokens, text);
+  if (!ranges) throw new BadRecord(place, 'the "tokens" do not spell the "text". Correct them, or remove "text".');
+  return {
+    text,
+    spans: spans.map(({ from, to, ...rest }) => ({ start: ranges[from].start, end: ranges[to - 1].end, ...rest })),
+  };
+}
+
+/** Reads one sentence's tags. Where `prefixed`, a bare label is taken for a slip. */
+export function readTags(tags: readonly string[], prefixed: boolean, placeOf: (index: number) => string): WordSpan[] {
+  const typed = tags.map((tag) => (tag === "B" || tag === "I" ? `${tag}-${UNTYPED_LABEL}` : tag));
+  const wrong = typed.findIndex(
+    (tag) => tag !== "O" && !PREFIXED_TAG.test(tag) && (prefixed || MISTYPED_TAG.test(tag)),
+  );
+  if (wrong < 0) return spansOfTags(typed);
+  const remedy = "Write the letter O outside a span, and tags such as B-Person and I-Person inside one.";
+  throw new BadRecord(placeOf(wrong), `${quote(tags[wrong])} is not a tag. ${remedy}`);
+}
+
+export interface Tokenised {
+  tokens: string[];
+  /** Whether the tokens are those that the document came with. */
+  own: boolean;
+  spans: (WordSpan & { span: Span })[];
+}
+
+/** A document as tokens: its own while they still spell its text, or else its text cut at white space and span edges. */
+export function splitTokens(document: Document, place: string, tally: Tally): Tokenised {
+  const { text, tokens, spans = [] } = document;
+  const own = isStrings(tokens) ? alignTokens(tokens, text) : undefined;
+  if (tokens !== undefined && !own) tally.count("Documents whose tokens did not spell their text, split anew", place);
+  const ranges = own ?? cutAtEdges(text, spans);
+  return {
+    tokens: ranges.map(({ start, end }) => text.slice(start, end)),
+    own: own !== undefined,
+    spans: spans.map((span) => {
+      const from = countWhile(ranges.length, (index) => ranges[index].end <= span.start);
+      const to = countWhile(ranges.length, (index) => ranges[index].start < span.end);
+      if (text.slice(ranges[from].start, ranges[to - 1].end).trim().length > span.end - span.start) {
+        tally.count("Spans widened to whole tokens", place);
+      }
+      return { from, to, label: span.label, span };
+    }),
+  };
+}
+
+function cutAtEdges(text: string, spans: readonly Span[]): Range[] {
+  const edges = [0, ...spans.flatMap(({ start, end }) => [start, end]), text.length].sort((a, b) => a - b);
+  return edges.slice(1).flatMap((end, index) => {
+    const start = edges[index];
+    return Array.from(text.slice(start, end).matchAll(/\S+/g), (run) => ({
+      start: start + run.index,
+      end: start + run.index + run[0].length,
+    }));
+  });
+}
