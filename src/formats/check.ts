@@ -74,7 +74,7 @@ function checkSpans(values: unknown[], text: string, place: string, unit: Offset
       const otherwise = inUtf16(given, unit === "utf16" ? "code-points" : "utf16");
       const found = end > text.length ? "reach past the end of the text" : `hold ${quote(slice)}`;
       throw fail(
-        `says ${quote(quoted)}, but its offsets ${found}. ${likelyCause(quoted, text, given, otherwise, unit)}`,
+        `says ${quote(quoted)}, but its offsets ${found}. ${likelyCause(quoted, text, given, { start, end }, otherwise, unit)}`,
       );
     }
     if (start >= end) throw fail("is empty or backwards. Make its end one past its last character.");
@@ -91,6 +91,9 @@ function checkSpans(values: unknown[], text: string, place: string, unit: Offset
       return [];
     }
     if (trimmed !== slice) tally.count("Spans trimmed of white space", place);
+    if (/^\p{M}/u.test(text.slice(end, end + 2))) {
+      tally.count("Spans that end before a combining mark, as if the text was normalised after it was marked", place);
+    }
     const first = end - slice.trimStart().length;
     return [{ ...span, start: first, end: first + trimmed.length, text: trimmed }];
   });
@@ -117,14 +120,21 @@ const RECOUNT: Record<OffsetUnit, string> = {
   utf16: "The offsets seem to count code points, not UTF-16 units: convert them, or read with --offsets code-points.",
 };
 
-function likelyCause(quoted: string, text: string, given: Range, otherwise: Range, unit: OffsetUnit): string {
-  const { start, end } = given;
+function likelyCause(
+  quoted: string,
+  text: string,
+  given: Range,
+  taken: Range,
+  otherwise: Range,
+  unit: OffsetUnit,
+): string {
+  const { start, end } = taken;
   if (text.slice(otherwise.start, otherwise.end) === quoted) return RECOUNT[unit];
   if (text.slice(start, end + 1) === quoted) return "The end seems to be inclusive: add 1 to it.";
   if (text.slice(start - 1, end - 1) === quoted || text.slice(start - 1, end) === quoted) {
     return "The offsets seem to count from 1: count from 0, and end one past the last character.";
   }
-  if (Buffer.from(text).toString("utf8", start, end) === quoted) {
+  if (Buffer.from(text).toString("utf8", given.start, given.end) === quoted) {
     return "The offsets seem to count bytes: count characters.";
   }
   if (text.replaceAll("\r\n", "\n").slice(start, end) === quoted) {

@@ -26,9 +26,13 @@ export const conll: Format = {
     if (conll.extensions.includes(source.extension)) return Fit.name;
     if (lines) return Fit.none;
     const sample = sampleOf(await source.peekLines());
+    const { width, regularity, columns } = sample;
+    // "Plan O" is prose, so a few lines must show both O and a prefixed tag, or be split by tabs.
+    const convinces = (cells: string[]) =>
+      sample.tabs || cells.length >= 8 || (cells.includes("O") && cells.some((cell) => PREFIXED_TAG.test(cell)));
+    const isTagged = tagColumn !== undefined || tagColumnsOf(sample).some((column) => convinces(columns[column]));
     // Some rows may be broken: those are for the reader to report, and no reason to take the file for prose.
-    const isTagged = tagColumn !== undefined || tagColumnsOf(sample).length > 0;
-    return sample.width > 1 && sample.regularity > 0.6 && isTagged ? Fit.content : Fit.none;
+    return width > 1 && regularity > 0.6 && isTagged ? Fit.content : Fit.none;
   },
 
   async *read(source, { tagColumn, tally }) {
@@ -78,6 +82,7 @@ function parseSentence(lines: Line[], comments: string[], layout: Layout, name: 
   const placeOf = (row: number) => `${name}:${lines[row].number}`;
   const rows = lines.map(({ text }, row) => {
     const cells = cellsOf(text, tabs);
+    if (cells[token] === "") throw new BadRecord(placeOf(row), "this line has no token. Add it, or remove the line.");
     // With tabs, the last cells may be empty.
     const least = tabs && text.includes("\t") ? Math.max(token, tag ?? 0) + 1 : width;
     if (cells.length >= least && cells.length <= width) return cells;

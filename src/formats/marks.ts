@@ -67,7 +67,7 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
       const label = matchAt(LABEL, line, done);
       if (!label) throw fail(opening.column, "has no closing }");
       if (label[1].trim() === "") throw fail(opening.column, "has no label");
-      if (text.slice(opening.start).trim() === "") throw fail(opening.column, "has no words");
+      if (text.slice(opening.start + 1).trim() === "") throw fail(opening.column, "has no words");
       // The bracket was taken for text until now.
       const { start } = opening;
       text = text.slice(0, start) + text.slice(start + 1);

@@ -19,6 +19,9 @@ export const TABLE_EXTENSION = ".tsv";
 
 const TABLE_HEADER = /^(?:"?[\w #-]{0,30}"?[,;\t])*"?(?:text|sentence|tokens?|words?)"?(?:[,;\t]"?[\w #-]{0,30}"?)*$/i;
 
+/** A token and its tag as a spreadsheet saves them: `Oslo;B-LOC`, or each in quotes. */
+const TAGGED_ROW = /([,;]|\t")"?(O|[BI]-[^\s,;"]+)"?$/;
+
 export function unsupportedKind(extension: string): string | undefined {
   return KINDS.find(([pattern]) => pattern.test(extension))?.[1];
 }
@@ -41,9 +44,12 @@ export async function refuseAsText(source: Source, { marks }: Reading): Promise<
     const remedy = "If it is text in UTF-16, give --encoding utf-16le or --encoding utf-16be.";
     throw badFile(source.name, `this holds zero bytes, as binary files do. ${remedy}`);
   }
-  const [first] = head.trimStart().split(/[\r\n]/, 1);
+  const lines = (await source.peekLines()).filter((line) => line.trim() !== "");
+  const [first = ""] = lines;
+  const hasTaggedRows = lines.filter((line) => TAGGED_ROW.test(line)).length > lines.length / 2;
   const hasHeader = /[,;\t]\S/.test(first) && !first.includes(", ") && TABLE_HEADER.test(first);
-  if (source.extension === TABLE_EXTENSION || hasHeader) throw refusal(source.name, "a CSV or TSV table", otherwise);
+  if (source.extension === TABLE_EXTENSION || hasHeader || hasTaggedRows)
+    throw refusal(source.name, "a CSV or TSV table", otherwise);
   if (marks && source.path.endsWith(".txt") && existsSync(source.path.replace(/txt$/, "ann"))) {
     throw refusal(source.name, "brat's format, with its spans in a .ann file", otherwise);
   }
