@@ -122,7 +122,7 @@ function byName([a]: [string, unknown], [b]: [string, unknown]): number {
  */
 export async function writeWeights(
   path: string,
-  weights: Iterable<[name: string, weight: { shape: number[]; read(): Float32Array }]>,
+  weights: Iterable<readonly [name: string, weight: { shape: number[]; read(): Float32Array }]>,
   metadata: Record<string, string> = {},
 ): Promise<void> {
   const sorted = [...new Map(weights)].sort(byName);

@@ -27,3 +27,29 @@ export interface Document {
 
 /** Documents as the library takes them: a list, or a stream such as `read` gives. */
 export type Many<Item> = Iterable<Item> | AsyncIterable<Item>;
+
+/** One of the examples that a taught model drew on for a span. */
+export interface Evidence extends Range {
+  /** The example's text; `start` and `end` give its marked words. */
+  text: string;
+  /** Its share of the evidence for the span, from 0 to 1. */
+  weight: number;
+}
+
+/** A span as a model gives it. */
+export interface FoundSpan extends Span {
+  text: string;
+  score: number;
+  /** Present with `explain`. */
+  examples?: Evidence[];
+}
+
+export interface TaggedDocument extends Document {
+  spans: FoundSpan[];
+}
+
+/** All that learning takes from a document. */
+export interface Example {
+  text: string;
+  spans: Span[];
+}

@@ -1,0 +1,31 @@
+import { SpanlearnError } from "../errors.js";
+import { WeightFile } from "../hub/safetensors.js";
+import type { Source } from "../hub/source.js";
+import { type Config, readConfig } from "./config.js";
+import { Tokenizer } from "./tokenizer.js";
+import { readTokenizerFiles } from "./tokenizer-files.js";
+import { Weights } from "./weights.js";
+
+export const WEIGHTS_FILE = "model.safetensors";
+
+export interface Encoder {
+  source: Source;
+  config: Config;
+  tokenizer: Tokenizer;
+  weights: Weights;
+}
+
+/** Downloads what is not yet on disk, the small files first, so that a refusal comes early. */
+export async function openEncoder(source: Source): Promise<Encoder> {
+  const config = await readConfig(source);
+  const tokenizer = await Tokenizer.open(await readTokenizerFiles(source));
+  const path = await source.find(WEIGHTS_FILE);
+  if (!path) {
+    throw new SpanlearnError(
+      "unsupported-model",
+      `${source.name} has no ${WEIGHTS_FILE}, and weights in other forms are not read. ` +
+        "Save it again with `save_pretrained`, or choose another model.",
+    );
+  }
+  return { source, config, tokenizer, weights: new Weights(WeightFile.open(path), config.family) };
+}

@@ -1,0 +1,97 @@
+import { type Encoding, Tokenizer as Splitter } from "tokenizers";
+import { messageOf } from "../errors.js";
+import { damagedFile } from "../hub/json.js";
+import type { Range } from "../text/document.js";
+import { spelling, splitRuns } from "../text/words.js";
+import type { TokenizerFiles } from "./tokenizer-files.js";
+
+/** A stretch of text that is decoded as one: its words, and each word's piece ids. Every word has a piece. */
+export interface Passage {
+  words: Range[];
+  pieces: number[][];
+}
+
+/** A word of a run, by its offsets within the run. */
+interface Part extends Range {
+  pieces: number[];
+}
+
+const GRAPHEMES = new Intl.Segmenter("en", { granularity: "grapheme" });
+
+/**
+ * Each word is tokenized alone, after a space. So no piece lies across two words, `Paris, France` and
+ * `Paris , France` are the same to every family, and `[SEP]` or `</s>` in a text is only ever punctuation and letters.
+ */
+export class Tokenizer {
+  private constructor(
+    readonly files: TokenizerFiles,
+    private readonly splitter: Splitter,
+    /** The ids that open and close every window. */
+    readonly ends: [number, number],
+    private readonly unknown: number,
+  ) {}
+
+  static async open(files: TokenizerFiles): Promise<Tokenizer> {
+    try {
+      const splitter = Splitter.fromString(files.definition);
+      splitter.disableTruncation();
+      splitter.disablePadding();
+      const ends = (await splitter.encode("")).getIds();
+      const unknown = splitter.tokenToId("[UNK]") ?? splitter.tokenToId("<unk>");
+      if (ends.length !== 2 || unknown === null) throw new Error("it lacks BERT's or RoBERTa's special tokens");
+      return new Tokenizer(files, splitter, [ends[0], ends[1]], unknown);
+    } catch (error) {
+      throw damagedFile(files.path, messageOf(error));
+    }
+  }
+
+  async tokenize(stretches: { text: string; range: Range }[]): Promise<Passage[]> {
+    const runs = stretches.map(({ text, range }) =>
+      splitRuns(text, range).map((run) => ({ ...run, written: text.slice(run.start, run.end) })),
+    );
+    const distinct = [...new Map(runs.flat().map((run) => [run.written, run.unspaced]))];
+    const encodings = await this.#encode(distinct.map(([written]) => written));
+    const partsOf = new Map(
+      distinct.map(([written, unspaced], index) => [written, this.#parts(written, unspaced, encodings[index])]),
+    );
+    return runs.map((passageRuns) => {
+      const passage: Passage = { words: [], pieces: [] };
+      for (const { start, written } of passageRuns) {
+        for (const part of partsOf.get(written) as Part[]) {
+          passage.words.push({ start: start + part.start, end: start + part.end });
+          passage.pieces.push(part.pieces);
+        }
+      }
+      return passage;
+    });
+  }
+
+  #encode(words: string[]): Promise<Encoding[]> {
+    const shown = words.map((word) => ` ${spelling(word)}`);
+    return this.splitter.encodeBatch(shown, { addSpecialTokens: false });
+  }
+
+  #parts(written: string, unspaced: boolean, encoding: Encoding): Part[] {
+    const ids = encoding.getIds();
+    if (!unspaced || ids.length < 2) {
+      return [{ start: 0, end: written.length, pieces: ids.length > 0 ? ids : [this.unknown] }];
+    }
+    // The tokenizer counts code points of the spelling, after the space.
+    const graphemeAt = new Map<number, number>();
+    let shownOffset = 1;
+    for (const { segment, index } of GRAPHEMES.segment(written)) {
+      graphemeAt.set(shownOffset, index);
+      shownOffset += [...spelling(segment)].length;
+    }
+    const parts: Part[] = [{ start: 0, end: written.length, pieces: [] }];
+    encoding.getOffsets().forEach(([shownStart], piece) => {
+      const start = graphemeAt.get(shownStart) ?? 0;
+      const last = parts[parts.length - 1];
+      if (start > last.start && piece > 0) {
+        last.end = start;
+        parts.push({ start, end: written.length, pieces: [ids[piece]] });
+      } else last.pieces.push(ids[piece]);
+    });
+    return parts;
+  }
+}

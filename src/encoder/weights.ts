@@ -1,0 +1,73 @@
+import type { Values } from "../engine/tensor.js";
+import { SpanlearnError } from "../errors.js";
+import { type WeightFile, writeWeights } from "../hub/safetensors.js";
+import type { Family } from "./families.js";
+
+const ENCODER_WEIGHT = /^(embeddings|encoder)\./;
+
+/** A checkpoint's weights under BERT's names, read as they are needed, beneath those that training has changed. */
+export class Weights {
+  readonly learned = new Map<string, Values>();
+
+  constructor(
+    private readonly file: WeightFile,
+    private readonly family: Family,
+  ) {}
+
+  shape(name: string): number[] | undefined {
+    return this.learned.get(name)?.shape ?? this.file.shape(this.#storedName(name));
+  }
+
+  /** A missing or misshapen weight is an error, never a random one. */
+  expect(name: string, shape: number[]): void {
+    const found = this.shape(name);
+    if (found?.join() === shape.join()) return;
+    const fault = found ? `gives "${name}" the shape [${found}], not [${shape}]` : `lacks the weight "${name}"`;
+    throw new SpanlearnError(
+      "bad-model",
+      `${this.file.path} ${fault}. Check that the weights and config.json come from one model.`,
+    );
+  }
+
+  read(name: string, shape: number[]): Values {
+    this.expect(name, shape);
+    return this.learned.get(name) ?? this.file.read(this.#storedName(name));
+  }
+
+  /** Looks rows up in a table without loading it: the words' table is half of a multilingual model. */
+  rowsOf(name: string): (row: number) => Float32Array {
+    const table = this.learned.get(name);
+    if (table) return (row) => table.data.subarray(row * table.shape[1], (row + 1) * table.shape[1]);
+    const storedName = this.#storedName(name);
+    return (row) => this.file.readRows(storedName, row, row + 1);
+  }
+
+  /** Writes these weights under the names that `transformers` expects. */
+  write(path: string, shapes: Map<string, number[]>): Promise<void> {
+    const entries = [...shapes].map(([name, shape]): [string, { shape: number[]; read(): Float32Array }] => [
+      this.#fullName(name),
+      { shape, read: () => this.read(name, shape).data },
+    ]);
+    return writeWeights(path, entries);
+  }
+
+  close(): void {
+    this.file.close();
+  }
+
+  #fullName(name: string): string {
+    if (!ENCODER_WEIGHT.test(name)) return name;
+    const { prefix, weightNames = [] } = this.family;
+    return prefix + weightNames.reduce((renamed, [bert, own]) => renamed.replace(bert, own), name);
+  }
+
+  /** A checkpoint with no head has no prefix, and one converted from TensorFlow has `gamma` and `beta`. */
+  #storedName(name: string): string {
+    const full = this.#fullName(name);
+    const candidates = [full, full.replace(this.family.prefix, "")].flatMap((candidate) => [
+      candidate,
+      candidate.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta"),
+    ]);
+    return candidates.find((candidate) => this.file.shape(candidate)) ?? full;
+  }
+}

@@ -1,0 +1,22 @@
+import { integers, operate, operateMany, type Shape, type Tensor, withGradient } from "./tensor.js";
+
+/** At most one size of each of the two shapes may be a name. */
+export function reshape(x: Tensor, shape: Shape): Tensor {
+  const sizes = integers(shape.map((size) => (typeof size === "number" ? size : -1)));
+  return withGradient(operate("Reshape", [x, sizes], shape), [x], (gradient) => [reshape(gradient, x.shape)]);
+}
+
+export function transpose(matrix: Tensor): Tensor {
+  const transposed = operate("Transpose", [matrix], matrix.shape.toReversed(), {}, matrix.type);
+  return withGradient(transposed, [matrix], (gradient) => [transpose(gradient)]);
+}
+
+/** Joins tensors of one shape along an axis of known size. */
+export function concat(parts: Tensor[], axis: number): Tensor {
+  const { shape } = parts[0];
+  const joined = operate("Concat", parts, shape.with(axis, Number(shape[axis]) * parts.length), { axis });
+  const shapes = parts.map(() => shape);
+  return withGradient(joined, parts, (gradient) =>
+    operateMany("Split", [gradient], shapes, { axis, num_outputs: parts.length }),
+  );
+}

@@ -1,0 +1,93 @@
+import type { Random } from "../random.js";
+import { drawMask } from "./dropout.js";
+import { backpropagate } from "./gradients.js";
+import { feedOf, Program, type Runtime } from "./program.js";
+import { ancestors, type Data, type Feeds, input, operandsOf, operate, type Tensor, type Values } from "./tensor.js";
+
+/** A forward half's results. It holds the activations that the backward half needs, until it is dropped. */
+export interface Pass {
+  outputs: Values[];
+  /** Takes a loss's gradient at each output, and gives it at each learned input, by name. */
+  backward(outputGradients: Values[]): Promise<Map<string, Float32Array>>;
+}
+
+/**
+ * One link of a training step: a graph and its gradient, compiled as two programs. What comes after it, another stage
+ * or a loss in TypeScript, runs between the two.
+ */
+export class Stage {
+  private constructor(
+    private readonly halves: { forward: Program; backward: Program },
+    private readonly outputCount: number,
+    /** For each input of the backward half, its place among the forward half's inputs and results. */
+    private readonly carried: number[],
+    private readonly learnedNames: string[],
+  ) {}
+
+  static async compile(outputs: Tensor[], isLearned: (name: string) => boolean, runtime: Runtime): Promise<Stage> {
+    const computed = new Set([...ancestors(outputs)].flatMap(siblingsOf));
+    const fed = [...computed].filter(({ origin }) => origin.kind === "input" || origin.kind === "dropout-mask");
+    const outputGradients = outputs.map(({ shape }) => input("gradient", shape));
+    const gradients = backpropagate(outputs, outputGradients);
+
+    const learned = new Map<string, Tensor>();
+    for (const [{ origin }, gradient] of gradients) {
+      if (origin.kind !== "input" || !isLearned(origin.name)) continue;
+      // A graph cannot give one of its own inputs as an output.
+      learned.set(origin.name, outputGradients.includes(gradient) ? copy(gradient) : gradient);
+    }
+    const reached = ancestors([...learned.values()], (tensor) => (computed.has(tensor) ? [] : operandsOf(tensor)));
+    const needed = [...reached].filter((tensor) => computed.has(tensor) && tensor.origin.kind !== "constant");
+    const results = [...outputs, ...needed.filter(({ origin }) => origin.kind === "operation")];
+
+    const forward = await Program.compileGraph({ inputs: fed, outputs: results }, runtime);
+    const backward = await Program.compileGraph(
+      { inputs: [...needed, ...outputGradients], outputs: [...learned.values()] },
+      runtime,
+    );
+    const available = [...fed, ...results];
+    const carried = needed.map((tensor) => available.indexOf(tensor));
+    return new Stage({ forward, backward }, outputs.length, carried, [...learned.keys()]);
+  }
+
+  /** `random` draws the dropout masks: the same stream gives the same pass. */
+  async forward(feeds: Feeds, random: Random): Promise<Pass> {
+    const { forward, backward } = this.halves;
+    const sizes = namedSizes(forward.inputs, feeds);
+    const fed = forward.inputs.map((tensor): Values<Data> => {
+      if (tensor.origin.kind !== "dropout-mask") return feedOf(tensor, feeds);
+      const shape = tensor.shape.map((size) => (typeof size === "number" ? size : sizes[size]));
+      return drawMask(shape, tensor.origin.rate, random);
+    });
+    const results = await forward.apply(fed);
+    const available = [...fed, ...results];
+    return {
+      outputs: results.slice(0, this.outputCount),
+      backward: async (outputGradients) => {
+        const gradients = await backward.apply([...this.carried.map((place) => available[place]), ...outputGradients]);
+        return new Map(this.learnedNames.map((name, index) => [name, gradients[index].data]));
+      },
+    };
+  }
+
+  async release(): Promise<void> {
+    await this.halves.forward.release();
+    await this.halves.backward.release();
+  }
+}
+
+/** An operation computes all of its outputs at once. */
+function siblingsOf(tensor: Tensor): Tensor[] {
+  return tensor.origin.kind === "operation" ? tensor.origin.operation.outputs : [tensor];
+}
+
+function copy(x: Tensor): Tensor {
+  return operate("Identity", [x], x.shape);
+}
+
+function namedSizes(inputs: Tensor[], feeds: Feeds): Record<string, number> {
+  const named = inputs.filter(({ origin }) => origin.kind === "input");
+  return Object.fromEntries(
+    named.flatMap((tensor) => tensor.shape.map((size, axis) => [size, feedOf(tensor, feeds).shape[axis]])),
+  );
+}

@@ -1,0 +1,15 @@
+export { type ErrorCode, SpanlearnError } from "./errors.js";
+export { type ReadOptions, read } from "./formats/read.js";
+export type { FormatName } from "./formats/table.js";
+export { type WriteOptions, write } from "./formats/write.js";
+export { episodesTest, episodesTrain } from "./library/episodes.js";
+export { evaluate } from "./library/evaluate.js";
+export { episodesGrid, type Grid, type GridCell } from "./library/grid.js";
+export type { Model } from "./library/model.js";
+export { load, train } from "./library/models.js";
+export { score } from "./metrics/score.js";
+export { type Comparison, compare } from "./metrics/significance.js";
+export type { LabelScores, Scores } from "./metrics/spans.js";
+export type * from "./options.js";
+export type { Progress, Watch } from "./progress.js";
+export type { Class, Document, Evidence, FoundSpan, Span, TaggedDocument } from "./text/document.js";

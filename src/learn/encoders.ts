@@ -1,0 +1,19 @@
+import { type Encoder, openEncoder } from "../encoder/encoder.js";
+import { SpanlearnError } from "../errors.js";
+import { openSource } from "../hub/source.js";
+import { readManifest } from "../model/manifest.js";
+import type { Watch } from "../progress.js";
+
+export const DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased";
+
+/** Opens what a user gave as the encoder: a checkpoint, or a model that was trained from one. */
+export async function openNamedEncoder(name: string, watch: Watch): Promise<Encoder> {
+  const source = await openSource(name, watch);
+  if (!(await source.find("config.json")) && (await readManifest(source))) {
+    throw new SpanlearnError(
+      "unsupported-model",
+      `${name} is a taught model, which has no encoder of its own. To add examples to it, use teach --from.`,
+    );
+  }
+  return openEncoder(source);
+}

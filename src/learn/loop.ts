@@ -1,0 +1,112 @@
+import { AdamW, type Gradients, type Schedule } from "../engine/adamw.js";
+import type { Values } from "../engine/tensor.js";
+import { SpanlearnError, throwIfAborted } from "../errors.js";
+import { checkDestination } from "../model/folder.js";
+import type { Watch } from "../progress.js";
+import { Checkpoint, type Position, type Run } from "./checkpoint.js";
+
+/** A checkpoint of BERT-base is over a gigabyte, so it is written no more often than this. */
+const CHECKPOINT_MS = 120_000;
+
+/** Begins the checkpoint's names for the best weights so far. */
+const BEST = "best/";
+
+/** What the one training loop needs to know about a kind of training. */
+export interface Course {
+  run: Run;
+  weights: ReadonlyMap<string, Values>;
+  schedule: Schedule;
+  /** Depends on nothing but `step` and the weights, so that a resumed run repeats an unbroken one. */
+  step(step: number): Promise<{ loss: number; gradients: Gradients }>;
+  /** Scores the weights as they are after every so many steps, and after the last. */
+  dev?: { every: number; inEpochs: boolean; f1(): Promise<number> };
+}
+
+export interface LoopOptions extends Watch {
+  out?: string;
+  resume?: boolean;
+  force?: boolean;
+}
+
+/** Refuses, before any work, to run where that would overwrite a model or a stopped run. */
+export async function checkStart({ out, resume, force }: LoopOptions): Promise<void> {
+  if (out === undefined) {
+    if (resume) throw new SpanlearnError("bad-option", "To resume, give the `out` of the run that was stopped.");
+    return;
+  }
+  const { exists, path } = new Checkpoint(out);
+  if (exists && !resume && !force) {
+    throw new SpanlearnError(
+      "exists",
+      `${path} holds a stopped run. Add --resume to go on, or --force to start again.`,
+    );
+  }
+  await checkDestination(out, force || (resume && exists));
+}
+
+/** Takes every step, and leaves the weights at their best on dev data. Gives that step and its score. */
+export async function runCourse(course: Course, options: LoopOptions): Promise<Position["best"]> {
+  const { run, weights, schedule, dev } = course;
+  const { out, resume, signal, onProgress } = options;
+  const note = (message: string): void => onProgress?.({ stage: "note", message });
+  const optimiser = new AdamW(weights, schedule);
+  const bestWeights = new Map<string, Values>();
+  const checkpoint = out === undefined ? undefined : new Checkpoint(out);
+
+  let position: Position = { step: 0 };
+  let saved = { step: 0, at: Date.now() };
+  const save = async (): Promise<void> => {
+    await checkpoint?.write(run, position, position.step > 0 ? [...optimiser.state, ...bestWeights] : []);
+    saved = { step: position.step, at: Date.now() };
+  };
+
+  if (resume && checkpoint?.exists) {
+    position = checkpoint.read(run, (name, values) => {
+      if (name.startsWith(BEST)) bestWeights.set(name, values);
+      else optimiser.state.get(name)?.data.set(values.data);
+    });
+    saved.step = position.step;
+    note(`Resuming after step ${position.step} of ${schedule.steps}.`);
+  } else {
+    if (resume) note("There is no checkpoint to resume, so training starts from the beginning.");
+    await save();
+  }
+
+  try {
+    while (position.step < schedule.steps) {
+      const { step, best } = position;
+      // The score comes before its step is counted as done, so that a stop during it cannot skip it.
+      if (dev && step > 0 && step % dev.every === 0 && best?.step !== step) await score(dev);
+      throwIfAborted(signal);
+      const { loss, gradients } = await course.step(step);
+      if (!Number.isFinite(loss) || !optimiser.update(step, gradients)) {
+        const cause = `The loss stopped being finite at step ${step + 1}. Try a lower --learning-rate.`;
+        if (!position.best) throw new SpanlearnError("diverged", cause);
+        note(`${cause} Keeping the weights of step ${position.best.step}.`);
+        break;
+      }
+      position = { ...position, step: step + 1 };
+      onProgress?.({ stage: "train", done: position.step, total: schedule.steps, loss });
+      if (Date.now() - saved.at > CHECKPOINT_MS) await save();
+    }
+    if (dev && position.step === schedule.steps) await score(dev);
+  } catch (error) {
+    if (signal?.aborted && position.step > saved.step) await save();
+    if (error instanceof SpanlearnError && error.code === "diverged") await checkpoint?.remove();
+    throw error;
+  }
+  for (const [name, { data }] of bestWeights) weights.get(name.slice(BEST.length))?.data.set(data);
+  return position.best;
+
+  async function score({ every, inEpochs, f1: scoreWeights }: NonNullable<Course["dev"]>): Promise<void> {
+    const { step } = position;
+    const f1 = await scoreWeights();
+    // A tie goes to the longer training.
+    const best = f1 >= (position.best?.f1 ?? 0);
+    if (best) {
+      for (const [name, { shape, data }] of weights) bestWeights.set(BEST + name, { shape, data: data.slice() });
+      position = { step, best: { step, f1 } };
+    }
+    onProgress?.({ stage: "dev", step, ...(inEpochs && { epoch: step / every }), f1, best });
+  }
+}

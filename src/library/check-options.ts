@@ -1,0 +1,103 @@
+import { availableParallelism } from "node:os";
+import { z } from "zod";
+import { SpanlearnError } from "../errors.js";
+import { type ComputeOptions, EPISODE_HEAD_NAMES, MIX_NAMES, PRECISIONS, SWEEP_NAMES } from "../options.js";
+
+function whole(least: number, most: number) {
+  const error = `a whole number from ${least} to ${most}`;
+  return z.int({ error }).min(least, { error }).max(most, { error });
+}
+
+function oneOf<const Names extends readonly string[]>(names: Names) {
+  return z.enum(names, { error: `one of ${names.join(", ")}` });
+}
+
+function listOf<Item extends z.ZodType>(item: Item) {
+  return z.array(item, { error: "a list" }).min(1, { error: "a list of at least one" });
+}
+
+const name = z.string({ error: "a name or path" }).min(1, { error: "a name or path" });
+const flag = z.boolean({ error: "true or false" });
+const fraction = { error: "a number from 0 to 1" };
+const episodes = whole(1, 10_000_000);
+const [ways, shots] = [whole(1, 1000), whole(1, 1000)];
+
+/** Every option of every call, so that a misspelt one is an error. Each error says what is wanted. */
+const OPTIONS = {
+  signal: z.instanceof(AbortSignal, { error: "an AbortSignal" }),
+  onProgress: z.instanceof(Function, { error: "a function" }),
+  threads: whole(1, 1024),
+  precision: oneOf(PRECISIONS),
+  device: oneOf(["cpu"]),
+  threshold: z.number(fraction).min(0, fraction).max(1, fraction),
+  labels: listOf(name),
+  // Checked by `LabelChoice`, and `dev` and `unlabelled` as they are read.
+  mapLabels: z.unknown(),
+  dev: z.unknown(),
+  test: z.unknown(),
+  unlabelled: z.unknown(),
+  terms: z.array(z.object({ term: name, label: name }, { error: "a list of { term, label }" }), { error: "a list" }),
+  explain: flag,
+  force: flag,
+  resume: flag,
+  dedupe: flag,
+  out: name,
+  encoder: name,
+  from: name,
+  model: name,
+  baseline: oneOf(["string-match"]),
+  seed: whole(0, 2 ** 31),
+  seeds: whole(1, 1000),
+  learningRate: z.number({ error: "a number such as 5e-5" }).positive({ error: "above 0" }),
+  epochs: whole(1, 10_000),
+  batchSize: whole(1, 100_000),
+  ways,
+  shots,
+  episodes,
+  trainEpisodes: episodes,
+  testEpisodes: episodes,
+  head: oneOf(EPISODE_HEAD_NAMES),
+  mix: oneOf(MIX_NAMES),
+  layers: listOf(whole(0, 128)),
+  sweeps: z.array(oneOf(SWEEP_NAMES), { error: "a list" }),
+};
+
+/** The grid takes a list for each of these. */
+export const GRID_LISTS = {
+  ways: listOf(ways),
+  shots: listOf(shots),
+  head: listOf(OPTIONS.head),
+  mix: listOf(OPTIONS.mix),
+};
+
+export const TRAIN_ONLY = {
+  head: oneOf(["linear"]),
+  mix: oneOf(["last"]),
+  layers: z.never({ error: "left out" }),
+  from: z.never({ error: "left out" }),
+};
+
+export function checkOptions(options: unknown, own: Record<string, z.ZodType> = {}): void {
+  if (typeof options !== "object" || options === null) {
+    throw new SpanlearnError("bad-option", `The options are ${String(options)}. Give an object.`);
+  }
+  const schemas = new Map<string, z.ZodType>(Object.entries({ ...OPTIONS, ...own }));
+  for (const [option, value] of Object.entries(options)) {
+    const schema = schemas.get(option);
+    if (!schema) throw new SpanlearnError("bad-option", `There is no option "${option}". Options are in camel case.`);
+    const { error } = schema.optional().safeParse(value);
+    if (!error) continue;
+    const asFlag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new SpanlearnError("bad-option", `--${asFlag} must be ${error.issues[0].message}, not ${String(value)}.`);
+  }
+}
+
+export function checkName(what: string, value: unknown): void {
+  if (!name.safeParse(value).success) throw new SpanlearnError("bad-option", `Give ${what}, as a string.`);
+}
+
+/** The options that can go to the engine's process, with the defaults that every job shares. */
+export function settingsOf<Options extends ComputeOptions>(options: Options) {
+  const { signal, onProgress, threads = availableParallelism(), precision = "int8", ...rest } = options;
+  return { ...rest, threads, precision };
+}

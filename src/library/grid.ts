@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { digest } from "../digest.js";
+import { diskError } from "../hub/disk.js";
+import { type Summary, summarise } from "../metrics/significance.js";
+import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } from "../options.js";
+import { EngineProcess } from "../process/engine-process.js";
+import { checkName, checkOptions, GRID_LISTS, settingsOf } from "./check-options.js";
+import { gatherCorpus } from "./gather.js";
+import { type Cell, planGrid } from "./grid-plan.js";
+
+export interface GridCell extends Cell, Summary {
+  /** The test F1 of each seed, which `mean` and `deviation` summarise. */
+  f1: number[];
+  /** The file of each seed's result, within `out`. */
+  files: string[];
+}
+
+export interface Grid {
+  settings: { encoder: string; trainEpisodes: number; testEpisodes: number; learningRate: number; seeds: number };
+  cells: GridCell[];
+}
+
+/** Trains and tests each cell once for each seed. A stopped grid goes on where it was, even within a run. */
+export async function episodesGrid(data: Examples, options: EpisodesGridOptions): Promise<Grid> {
+  checkOptions(options, GRID_LISTS);
+  checkName("`out`, a folder for the results", options.out);
+  const { out, encoder = PAPER.encoder, trainEpisodes = PAPER.episodes, testEpisodes = PAPER.testEpisodes } = options;
+  const { learningRate = PAPER.learningRate, seeds = 5, seed: firstSeed = 0, onProgress } = options;
+  const { threads, precision } = settingsOf(options);
+  const examples = await gatherCorpus(data, "row", options);
+  const dev = await gatherCorpus(options.dev, "dev row", options);
+  const test = await gatherCorpus(options.test, "test row", options);
+  const { layerCount, sha256 } = await EngineProcess.once((engine) => engine.call("describeEncoder", encoder, options));
+  const inputs = digest([examples, dev, test, sha256, learningRate, precision]);
+
+  const plan = planGrid(options, layerCount, testEpisodes);
+  const seedList = Array.from({ length: seeds }, (_, index) => firstSeed + index);
+  const runName = ({ setup: { head, mix, layers, ways, shots } }: Cell, seed: number): string =>
+    [head, mix, layers?.join("-") ?? "default", `${ways}x${shots}`, trainEpisodes, seed, inputs.slice(0, 8)].join("_");
+  const fileOf = (cell: Cell, seed: number): string => join("runs", `${runName(cell, seed)}_${cell.testEpisodes}.json`);
+
+  for (const seed of seedList) {
+    for (const cell of plan) {
+      const name = runName(cell, seed);
+      const isDue = (other: Cell): boolean =>
+        runName(other, seed) === name && !existsSync(join(out, fileOf(other, seed)));
+      if (!isDue(cell)) continue;
+      onProgress?.({ stage: "note", message: `Running ${name}.` });
+      const model = join(out, "models", name);
+      if (!existsSync(model)) {
+        const settings = { ...cell.setup, encoder, episodes: trainEpisodes, learningRate, seed, threads, precision };
+        const job = { examples, settings: { ...settings, dev, out: model, resume: true } };
+        await EngineProcess.once((engine) => engine.call("trainEpisodes", job, options));
+      }
+      for (const due of plan) {
+        if (!isDue(due)) continue;
+        // Every run meets the same test episodes. Each count has its own, so that the sweep's points are independent.
+        const { ways, shots } = cell.setup;
+        const settings = { model, ways, shots, episodes: due.testEpisodes, seed: due.testEpisodes, threads, precision };
+        const result = await EngineProcess.once((engine) =>
+          engine.call("testEpisodes", { examples: test, settings }, options),
+        );
+        const described = { ...cell.setup, encoder, trainEpisodes, testEpisodes: due.testEpisodes, learningRate, seed };
+        await writeResult(out, fileOf(due, seed), { ...result, settings: described });
+      }
+      await rm(model, { recursive: true, force: true });
+    }
+  }
+
+  const cells: GridCell[] = [];
+  for (const cell of plan) {
+    const files = seedList.map((seed) => fileOf(cell, seed));
+    const texts = await Promise.all(files.map((file) => readFile(join(out, file), "utf8")));
+    const f1 = texts.map((text) => (JSON.parse(text) as EpisodesResult).f1);
+    cells.push({ ...cell, f1, files, ...summarise(f1) });
+  }
+  return { settings: { encoder, trainEpisodes, testEpisodes, learningRate, seeds }, cells };
+}
+
+/** A result's file says that its run is done, so it appears whole or not at all. */
+async function writeResult(out: string, file: string, result: object): Promise<void> {
+  const path = join(out, file);
+  try {
+    await mkdir(join(out, "runs"), { recursive: true });
+    await writeFile(`${path}.partial`, `${JSON.stringify(result)}\n`, { flush: true });
+    await rename(`${path}.partial`, path);
+  } catch (error) {
+    throw diskError("write", path, error);
+  }
+}

@@ -1,0 +1,47 @@
+/**
+ * Reads a source while its consumer works, and hands over all that has arrived each time: large groups from a file,
+ * single items from a slow pipe. It stops reading at `limit` by `sizeOf`. What came before a failure is still given.
+ */
+export async function* readAhead<Item>(
+  source: AsyncIterable<Item>,
+  sizeOf: (item: Item) => number,
+  limit: number,
+): AsyncGenerator<Item[]> {
+  let [waiting, size] = [[] as Item[], 0];
+  let [ended, abandoned] = [false, false];
+  let wakeConsumer = (): void => undefined;
+  let wakeReader = (): void => undefined;
+
+  const reading = (async () => {
+    try {
+      for await (const item of source) {
+        waiting.push(item);
+        size += sizeOf(item);
+        wakeConsumer();
+        if (size >= limit && !abandoned) await new Promise<void>((resolve) => (wakeReader = resolve));
+        if (abandoned) return;
+      }
+    } finally {
+      ended = true;
+      wakeConsumer();
+    }
+  })();
+  // Its failure is thrown below, in its turn.
+  reading.catch(() => undefined);
+
+  try {
+    while (!ended || waiting.length > 0) {
+      if (waiting.length === 0) await new Promise<void>((resolve) => (wakeConsumer = resolve));
+      // Whatever the source has ready joins this group.
+      await new Promise(setImmediate);
+      const group = waiting;
+      [waiting, size] = [[], 0];
+      wakeReader();
+      if (group.length > 0) yield group;
+    }
+    await reading;
+  } finally {
+    abandoned = true;
+    wakeReader();
+  }
+}

@@ -1,0 +1,43 @@
+import { groupBySize } from "../encoder/batches.js";
+import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
+import type { TagOptions } from "../options.js";
+import { rangeOfWords } from "../text/align.js";
+import type { FoundSpan } from "../text/document.js";
+import { splitPassages } from "../text/passages.js";
+import type { WordSpan } from "../text/tags.js";
+import type { Manifest } from "./manifest.js";
+
+/** How much text is held as words and pieces at once, however long a document is. */
+const GROUP_CHARACTERS = 100_000;
+
+/** A model, inside the process that runs it. */
+export interface Tagger {
+  labels: string[];
+  settings: Manifest["settings"];
+  tag(texts: string[], options: Pick<TagOptions, "threshold" | "explain" | "signal">): Promise<FoundSpan[][]>;
+  /** Writes the model's files into an empty folder. */
+  write(folder: string): Promise<void>;
+}
+
+export type FoundWords = WordSpan & Pick<FoundSpan, "score" | "examples">;
+
+/** Takes texts to passages, and the runs of words that `find` gives for each back to spans of the texts. */
+export async function tagTexts(
+  texts: string[],
+  tokenizer: Tokenizer,
+  find: (passages: Passage[]) => Promise<FoundWords[][]>,
+): Promise<FoundSpan[][]> {
+  const found = texts.map((): FoundSpan[] => []);
+  const stretches = texts.flatMap((text, owner) => splitPassages(text).map((range) => ({ text, range, owner })));
+  for (const group of groupBySize(stretches, ({ range }) => range.end - range.start + 1, GROUP_CHARACTERS)) {
+    const passages = await tokenizer.tokenize(group);
+    (await find(passages)).forEach((spans, index) => {
+      const { text, owner } = group[index];
+      for (const { from, to, label, ...rest } of spans) {
+        const { start, end } = rangeOfWords(passages[index].words, { from, to });
+        found[owner].push({ start, end, label, text: text.slice(start, end), ...rest });
+      }
+    });
+  }
+  return found;
+}

@@ -1,0 +1,47 @@
+import { WEIGHTS_FILE } from "../encoder/encoder.js";
+import type { Compute } from "../encoder/inference.js";
+import { openNamedEncoder } from "../learn/encoders.js";
+import { type EpisodesTestSettings, testEpisodes } from "../learn/episodes/test.js";
+import { type EpisodesTrainSettings, trainEpisodes } from "../learn/episodes/train.js";
+import { type TrainSettings, train } from "../learn/train.js";
+import { writeFolder } from "../model/folder.js";
+import { loadTagger } from "../model/load.js";
+import type { Tagger } from "../model/tagger.js";
+import type { Watch } from "../progress.js";
+import type { Example } from "../text/document.js";
+
+type Learning<Settings> = { examples: Example[]; settings: Settings };
+
+/** The process's one model, from when a job has loaded or learned it. */
+let tagger: Tagger;
+
+function hold(model: Tagger) {
+  tagger = model;
+  return { labels: model.labels, settings: model.settings };
+}
+
+/** What the library can ask of the child. Texts and spans go in and out; tensors never do. */
+export const jobs = {
+  load: async ({ model, compute }: { model: string; compute: Compute }, watch: Watch) =>
+    hold(await loadTagger(model, compute, watch)),
+
+  train: async ({ examples, settings }: Learning<TrainSettings>, watch: Watch) =>
+    hold(await train(examples, { ...settings, ...watch })),
+
+  tag: ({ texts, ...options }: { texts: string[]; threshold?: number; explain?: boolean }, { signal }: Watch) =>
+    tagger.tag(texts, { ...options, signal }),
+
+  save: ({ folder, force }: { folder: string; force?: boolean }, { signal }: Watch) =>
+    writeFolder(folder, { force, signal }, (draft) => tagger.write(draft)),
+
+  async describeEncoder(name: string, watch: Watch) {
+    const { config, source } = await openNamedEncoder(name, watch);
+    return { layerCount: config.layerCount, sha256: await source.sha256(WEIGHTS_FILE) };
+  },
+
+  trainEpisodes: ({ examples, settings }: Learning<EpisodesTrainSettings>, watch: Watch) =>
+    trainEpisodes(examples, { ...settings, ...watch }),
+
+  testEpisodes: ({ examples, settings }: Learning<EpisodesTestSettings>, watch: Watch) =>
+    testEpisodes(examples, { ...settings, ...watch }),
+};

@@ -1,0 +1,58 @@
+import type { Range } from "./document.js";
+import { countWhile } from "./offsets.js";
+
+/** A paragraph up to this long is read whole, since a wrong cut costs more than a missed one. */
+const SHORT_PARAGRAPH = 400;
+
+const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g;
+const STOP = /[.!?…।॥؟۔։።]["'”’»)\]]{0,3}(?=\s)|[。！？][」』”’）]{0,3}(?![。！？])/g;
+const ENDS_IN_PUNCTUATION = /\p{P}\s*$/u;
+const CONTINUES = /^\s*[\p{Ll}\p{N},;:.)\]]/u;
+
+/** A title, an initial, an ordinal or a dotted abbreviation: `Mr`, `J`, `3`, `U.S`. `Oslo` passes too, harmlessly. */
+const ABBREVIATION = /(?:^|[^\p{L}\p{N}])(?:\p{Lu}\p{Ll}{0,3}|\p{Ll}|vs|\d{1,2}) ?$/u;
+
+/**
+ * Cuts a text into the passages that are read and decoded as one: short paragraphs, and the sentences of long ones.
+ * No cut falls inside one of `keepWhole`.
+ */
+export function splitPassages(text: string, keepWhole: readonly Range[] = []): Range[] {
+  const paragraphs = between([0, ...paragraphEnds(text), text.length]);
+  const cuts = paragraphs.flatMap((paragraph) => [...sentenceEnds(text, paragraph), paragraph.end]);
+  const forbidden = new Set<number>();
+  for (const { start, end } of keepWhole) {
+    for (let cut = countWhile(cuts.length, (index) => cuts[index] <= start); cuts[cut] < end; cut++) forbidden.add(cut);
+  }
+  return between([0, ...cuts.filter((_, index) => !forbidden.has(index))]);
+}
+
+function between(cuts: number[]): Range[] {
+  return cuts.slice(1).map((end, index) => ({ start: cuts[index], end }));
+}
+
+function sentenceEnds(text: string, { start, end }: Range): number[] {
+  if (end - start <= SHORT_PARAGRAPH) return [];
+  const paragraph = text.slice(start, end);
+  return Array.from(paragraph.matchAll(STOP)).flatMap(({ 0: stop, index }) => {
+    const after = index + stop.length;
+    if (stop.endsWith(".") && ABBREVIATION.test(paragraph.slice(Math.max(0, index - 8), index))) return [];
+    return CONTINUES.test(paragraph.slice(after, after + 8)) ? [] : [start + after];
+  });
+}
+
+/**
+ * A blank line ends a paragraph. A single line break does so only in a list, such as one of headlines, which shows in
+ * several nearby lines that stop short for no other reason. Anywhere else it may be wrapping, in the middle of a name.
+ */
+function paragraphEnds(text: string): number[] {
+  const breaks = Array.from(text.matchAll(LINE_BREAK), (match) => match.index + match[0].length);
+  const lines = between([0, ...breaks, text.length]).map(({ start, end }) => text.slice(start, end).trim());
+  const nearby = <Item>(items: Item[], line: number): Item[] => items.slice(Math.max(0, line - 6), line + 7);
+  const stopsShort = breaks.map((_, line) => {
+    const [current, next] = [lines[line], lines[line + 1]];
+    if (!current || !next || ENDS_IN_PUNCTUATION.test(current.slice(-2)) || CONTINUES.test(next)) return false;
+    const width = Math.max(...nearby(lines, line).map(({ length }) => length));
+    return current.length + next.split(" ", 1)[0].length < 0.8 * width;
+  });
+  return breaks.filter((_, line) => !lines[line] || nearby(stopsShort, line).filter(Boolean).length >= 3);
+}

@@ -1,0 +1,53 @@
+import type { Range } from "./document.js";
+
+/** Models record which rule split their words, since a change to it changes their answers. */
+export const WORD_RULE = 1;
+
+/** A word, or a run of a script without spaces, which the tokenizer's pieces split further. */
+export interface Run extends Range {
+  unspaced: boolean;
+}
+
+const set = String.raw;
+
+/** What continues a grapheme: accents, joiners, variation selectors and skin tones. */
+const EXTENDER = set`[\p{M}\p{Grapheme_Extend}\p{Emoji_Modifier}\u200d]`;
+const INVISIBLE = set`[[\p{Cc}\p{Cf}\p{Cs}]--${EXTENDER}--[\s\u0085\u200b]]`;
+const ALONE = set`[\p{P}\p{S}\p{Extended_Pictographic}\p{sc=Han}]`;
+
+/** Kana are kept apart because a name in one is often followed at once by a particle in the other. */
+const UNSPACED = [
+  set`[\p{sc=Katakana}ーｰ]`,
+  set`\p{sc=Hiragana}`,
+  set`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]`,
+].map((script) => `[${script}--${ALONE}]`);
+
+const LETTER = set`[[^\s\p{Cc}\p{Cf}\p{Cs}]--${ALONE}--[${UNSPACED.join("")}]]`;
+
+/** WordPiece gives up on a word of over 100 characters. Thai and Lao's "am" also continues a grapheme. */
+const unspacedRun = (script: string): string => set`(?:${script}[${EXTENDER}\u0e33\u0eb3]*){1,40}`;
+
+const RUN = new RegExp(
+  [
+    set`(?:\p{Regional_Indicator}{2}|${ALONE})(?:\u200d\p{Extended_Pictographic}|${EXTENDER})*`,
+    `(${UNSPACED.map(unspacedRun).join("|")})`,
+    // Bounded, because the matcher's stack grows with a word's length.
+    `${LETTER}(?:[${LETTER}${EXTENDER}${INVISIBLE}]{0,200000}[${LETTER}${EXTENDER}])?`,
+  ].join("|"),
+  "gv",
+);
+const INVISIBLES = new RegExp(INVISIBLE, "gv");
+
+/** Splits as BERT does: at white space, and around each punctuation mark, symbol and Han character. */
+export function splitRuns(text: string, within: Range): Run[] {
+  return Array.from(text.slice(within.start, within.end).matchAll(RUN), (match) => ({
+    start: within.start + match.index,
+    end: within.start + match.index + match[0].length,
+    unspaced: match[1] !== undefined,
+  }));
+}
+
+/** A word as the tokenizer is shown it, so that spellings which look the same get the same pieces. */
+export function spelling(word: string): string {
+  return word.replace(INVISIBLES, "").normalize("NFC");
+}

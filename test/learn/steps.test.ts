@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { chooseMix } from "../../src/encoder/mixes.js";
+import { AdamW } from "../../src/engine/adamw.js";
+import { toDocument } from "../../src/formats/given.js";
+import { compileEpisodeStep, EPISODE_HEADS } from "../../src/learn/episodes/prototypes.js";
+import { markPassages } from "../../src/learn/examples.js";
+import { compileLinearStep } from "../../src/learn/linear-step.js";
+import { EPISODE_HEAD_NAMES, MIX_NAMES } from "../../src/options.js";
+import { Random } from "../../src/random.js";
+import { encoderAt, expectClose, expected, runtime, tiny } from "../fixtures.js";
+
+const labels = ["LOC", "PER"];
+
+/** The second is too little for more than a window or two, so the step has to go in parts. */
+const MEMORY = { "at once": 1e9, "in parts": 1e5 };
+
+function marked(reference, encoder) {
+  const documents = (key) => reference.list(key).map((line) => toDocument(line, key));
+  return Promise.all(["support", "queries"].map((key) => markPassages(documents(key), encoder.tokenizer)));
+}
+
+function expectGradients(gradients, wanted) {
+  expect([...gradients.keys()].sort()).toEqual([...wanted.keys()].sort());
+  for (const [name, { shape, data }] of wanted) {
+    const gradient = gradients.get(name);
+    const whole = gradient instanceof Map ? new Float32Array(data.length) : gradient;
+    if (gradient instanceof Map) for (const [row, part] of gradient) whole.set(part, row * shape[1]);
+    expectClose(whole, data, name);
+  }
+}
+
+describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
+  test("steps of a linear head give PyTorch's losses, gradients and weights", async () => {
+    const reference = expected("linear-steps");
+    const encoder = await encoderAt(tiny());
+    const { learned } = encoder.weights;
+    const step = await compileLinearStep(
+      encoder,
+      { labels, learnEmbeddings: true, batchBytes },
+      new Random(0),
+      runtime,
+    );
+    for (const [name, { data }] of expected("tiny/bert/model").under("classifier.")) {
+      learned.get(`classifier.${name}`).data.set(data);
+    }
+    const optimiser = new AdamW(learned, {
+      learningRate: 0.01,
+      warmupSteps: 2,
+      steps: 5,
+      weightDecay: 0.1,
+      maxNorm: 0.5,
+    });
+    const batches = await marked(reference, encoder);
+    for (const index of [0, 1, 2, 3]) {
+      const { loss, gradients } = await step.run(batches[index % 2], new Random(0));
+      expectClose([loss], reference.get(`loss/${index}`).data);
+      if (index === 0) expectGradients(gradients, reference.under("gradient/"));
+      expect(optimiser.update(index, gradients)).toBe(true);
+    }
+    // A key's bias cannot change a softmax. Its gradient is rounding error, which Adam scales up in either library.
+    const after = [...reference.under("after/")].filter(([name]) => !name.endsWith("key.bias"));
+    for (const [name, { data }] of after) expectClose(learned.get(name).data, data, name);
+  });
+
+  const networks = EPISODE_HEAD_NAMES.flatMap((head) => MIX_NAMES.map((mix) => [head, mix]));
+  test.each(networks)("an episode of %s over %s gives PyTorch's loss and gradients", async (head, mix) => {
+    const reference = expected(`episode-${head}`);
+    const encoder = await encoderAt(tiny());
+    const network = { encoder, mix: chooseMix(mix, undefined, 5), head: EPISODE_HEADS[head], windowPieces: 128 };
+    const step = await compileEpisodeStep(network, batchBytes, new Random(0), runtime);
+    for (const [name, { data }] of reference.under(`${mix}/weight/`)) encoder.weights.learned.get(name).data.set(data);
+
+    let draws = 0;
+    const random = Object.assign(new Random(0), { normal: (deviation) => deviation * Math.sin(draws++) });
+    const { loss, gradients } = await step(labels, ...(await marked(reference, encoder)), random);
+    expectClose([loss], reference.get(`${mix}/loss`).data);
+    expectGradients(gradients, reference.under(`${mix}/gradient/`));
+  });
+});
+
+test("an episode in parts repeats its dropout on the way back: its gradient is the slope of its loss", async () => {
+  const encoder = await encoderAt(tiny());
+  Object.assign(encoder.config, { dropout: 0.2, attentionDropout: 0.2 });
+  const network = {
+    encoder,
+    mix: chooseMix("last", undefined, 5),
+    head: EPISODE_HEADS["proto-dot"],
+    windowPieces: 128,
+  };
+  const step = await compileEpisodeStep(network, MEMORY["in parts"], new Random(0), runtime);
+  const passages = await marked(expected("linear-steps"), encoder);
+  const run = () => step(labels, ...passages, new Random(5));
+
+  const name = "embeddings.LayerNorm.bias";
+  const { data } = encoder.weights.learned.get(name);
+  const slopes = [];
+  for (const [index, value] of data.entries()) {
+    const losses = [];
+    for (const shift of [0.005, -0.005, 0]) {
+      data[index] = value + shift;
+      losses.push((await run()).loss);
+    }
+    slopes.push((losses[0] - losses[1]) / 0.01);
+  }
+  expectClose((await run()).gradients.get(name), slopes, name, 1e-3);
+});
