@@ -6,7 +6,7 @@ export { episodesTest, episodesTrain } from "./library/episodes.js";
 export { evaluate } from "./library/evaluate.js";
 export { episodesGrid, type Grid, type GridCell } from "./library/grid.js";
 export type { Model } from "./library/model.js";
-export { load, train } from "./library/models.js";
+export { load, pull, teach, train } from "./library/models.js";
 export { score } from "./metrics/score.js";
 export { type Comparison, compare } from "./metrics/significance.js";
 export type { LabelScores, Scores } from "./metrics/spans.js";

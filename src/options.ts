@@ -12,6 +12,11 @@ export type Precision = (typeof PRECISIONS)[number];
 export type MixName = (typeof MIX_NAMES)[number];
 export type EpisodeHeadName = (typeof EPISODE_HEAD_NAMES)[number];
 
+export const DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased";
+
+/** What `teach` reads events with. It is better at them than the default encoder, and a quarter of the work. */
+export const WORD_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
 /** The settings of Tuo et al. (2022), and their best head and mix. */
 export const PAPER = {
   encoder: "google-bert/bert-base-uncased",
@@ -67,6 +72,32 @@ export interface LearnOptions extends ComputeOptions, SaveOptions {
   /** A folder to save the model in. */
   out?: string;
   seed?: number;
+}
+
+/** What a model says of itself. */
+export interface Description {
+  /** Sorted. */
+  labels: string[];
+  /** How it was learned, and from how much. Empty for a model that spanlearn did not make. */
+  settings: Record<string, string | number>;
+  /** For a taught model, how well each label does. */
+  leftOut?: LeftOut[];
+}
+
+export interface LeftOut {
+  label: string;
+  /** How many of its spans the examples have. */
+  spans: number;
+  /** Of each example tagged as if it had not been taught; null where only one example has the label. */
+  f1: number | null;
+  needsMore: boolean;
+}
+
+export interface Pulled {
+  name: string;
+  commit?: string;
+  /** Where its files now are. */
+  folder: string;
 }
 
 export interface Term {

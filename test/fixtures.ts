@@ -7,7 +7,7 @@ import { openEncoder } from "../src/encoder/encoder.js";
 import { WeightFile } from "../src/hub/safetensors.js";
 import { openSource } from "../src/hub/source.js";
 
-export const FAMILIES = ["bert", "roberta", "xlm-roberta", "distilbert"];
+export const FAMILIES = ["bert", "roberta", "xlm-roberta", "distilbert", "bert-unigram"];
 export const runtime = { threads: 2 };
 
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));

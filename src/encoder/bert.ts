@@ -3,8 +3,8 @@ import { layerNorm } from "../engine/layers.js";
 import type { Attention } from "../engine/masked-attention.js";
 import { input, type Tensor } from "../engine/tensor.js";
 import type { Config } from "./config.js";
-import { embeddingTables } from "./embeddings.js";
 import type { Parameters } from "./parameters.js";
+import { embeddingTables } from "./tables.js";
 
 /** The name of the input that takes the pieces' summed embeddings. */
 export const EMBEDDED = "embedded";

@@ -4,29 +4,12 @@ import { addInto, rows } from "../engine/values.js";
 import type { Window } from "./batches.js";
 import type { Config } from "./config.js";
 import type { Encoder } from "./encoder.js";
-
-interface Table {
-  name: string;
-  shape: number[];
-  rowOf(id: number, position: number): number;
-}
-
-/** Looking these up outside the graph keeps it small, and gives each a gradient of only the rows that were used. */
-export function embeddingTables(config: Config): Table[] {
-  const table = (kind: string, rowCount: number, rowOf: Table["rowOf"]): Table[] =>
-    rowCount > 0 ? [{ name: `embeddings.${kind}_embeddings.weight`, shape: [rowCount, config.width], rowOf }] : [];
-  return [
-    ...table("word", config.vocabularySize, (id) => id),
-    ...table("token_type", config.segmentCount, () => 0),
-    ...table("position", config.positionCount, (_, position) => config.firstPosition + position),
-  ];
-}
+import { embeddingTables, type Table } from "./tables.js";
 
 /** The sum of each piece's embeddings: [pieces, width]. */
 export function embed({ config, weights }: Encoder, batch: Pick<Window, "ids">[]): Values {
   const sums = zeros([batch.reduce((count, { ids }) => count + ids.length, 0), config.width]);
   for (const table of embeddingTables(config)) {
-    weights.expect(table.name, table.shape);
     const read = weights.rowsOf(table.name);
     const seen = new Map<number, Float32Array>();
     lookups(table, batch).forEach((row, piece) => {

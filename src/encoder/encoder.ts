@@ -1,6 +1,7 @@
 import { SpanlearnError } from "../errors.js";
 import { WeightFile } from "../hub/safetensors.js";
 import type { Source } from "../hub/source.js";
+import { encoderShapes } from "./bert.js";
 import { type Config, readConfig } from "./config.js";
 import { Tokenizer } from "./tokenizer.js";
 import { readTokenizerFiles } from "./tokenizer-files.js";
@@ -27,5 +28,7 @@ export async function openEncoder(source: Source): Promise<Encoder> {
         "Save it again with `save_pretrained`, or choose another model.",
     );
   }
-  return { source, config, tokenizer, weights: new Weights(WeightFile.open(path), config.family) };
+  const weights = new Weights(WeightFile.open(path), config.family);
+  for (const [name, shape] of encoderShapes(config)) weights.expect(name, shape);
+  return { source, config, tokenizer, weights };
 }

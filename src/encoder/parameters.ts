@@ -3,7 +3,7 @@ import { denseInt8 } from "../engine/int8.js";
 import { dense } from "../engine/layers.js";
 import { constant, input, type Tensor, zeros } from "../engine/tensor.js";
 import type { Random } from "../random.js";
-import type { Encoder } from "./encoder.js";
+import type { Config } from "./config.js";
 import type { Weights } from "./weights.js";
 
 /** Draws one starting value of a weight that no checkpoint supplies. */
@@ -33,7 +33,10 @@ export function fixedParameters(weights: Weights, precision: "int8" | "fp32"): P
 }
 
 /** Weights as inputs, each of which joins `weights.learned`. One with an initialiser starts afresh. */
-export function learnedParameters({ config, weights }: Encoder, random: Random): Parameters {
+export function learnedParameters(
+  { config, weights }: { config: Config; weights: Weights },
+  random: Random,
+): Parameters {
   const take = (name: string, shape: number[], initialiser?: Initialiser): Tensor => {
     const fresh = initialiser && { shape, data: zeros(shape).data.map(() => initialiser(random)) };
     weights.learned.set(name, fresh ?? weights.read(name, shape));

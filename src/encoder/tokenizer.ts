@@ -7,7 +7,7 @@ import type { TokenizerFiles } from "./tokenizer-files.js";
 
 /** A stretch of text that is decoded as one: its words, and each word's piece ids. Every word has a piece. */
 export interface Passage {
-  words: Range[];
+  words: (Range & { text: string })[];
   pieces: number[][];
 }
 
@@ -58,7 +58,11 @@ export class Tokenizer {
       const passage: Passage = { words: [], pieces: [] };
       for (const { start, written } of passageRuns) {
         for (const part of partsOf.get(written) as Part[]) {
-          passage.words.push({ start: start + part.start, end: start + part.end });
+          passage.words.push({
+            start: start + part.start,
+            end: start + part.end,
+            text: written.slice(part.start, part.end),
+          });
           passage.pieces.push(part.pieces);
         }
       }

@@ -7,10 +7,11 @@ import { copyRows } from "../engine/values.js";
 import { Random } from "../random.js";
 import { batchesOf, type Layout, ownedRows, type Window } from "./batches.js";
 import { EMBEDDED, hiddenStates } from "./bert.js";
-import { embed, embeddingGradients, embeddingTables } from "./embeddings.js";
+import { embed, embeddingGradients } from "./embeddings.js";
 import type { Encoder } from "./encoder.js";
 import { applyMix, depthOf, type MixChoice } from "./mixes.js";
 import type { Parameters } from "./parameters.js";
+import { embeddingTables } from "./tables.js";
 
 /** Activations take about this many bytes for each piece, layer and unit of width. */
 const ACTIVATION_BYTES = 80;

@@ -1,6 +1,6 @@
 import { BETA_1, BETA_2, compileAdamKernel } from "./adam-kernel.js";
 import { type Values, zeros } from "./tensor.js";
-import { addInto } from "./values.js";
+import { addInto, dot } from "./values.js";
 
 const EPSILON = 1e-8;
 
@@ -53,7 +53,7 @@ export class AdamW {
     const parts = [...gradients.values()].flatMap((gradient) =>
       gradient instanceof Map ? [...gradient.values()] : [gradient],
     );
-    const norm = Math.sqrt(parts.reduce((total, part) => total + sumOfSquares(part), 0));
+    const norm = Math.sqrt(parts.reduce((total, part) => total + dot(part, part), 0));
     if (!Number.isFinite(norm)) return false;
 
     const rate = learningRateAt(step, this.schedule);
@@ -88,10 +88,4 @@ function* denseParts(used: Map<number, Float32Array>, [rowCount, width]: number[
     for (let row = 0; row < count; row++) part.set(used.get(first + row) ?? [], row * width);
     yield [first * width, part.subarray(0, count * width)];
   }
-}
-
-function sumOfSquares(values: Float32Array): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index] * values[index];
-  return total;
 }

@@ -25,6 +25,25 @@ export function joinRows(parts: Values[]): Values {
   return joined;
 }
 
-export function addInto(total: Float32Array, part: Float32Array): void {
-  for (let index = 0; index < part.length; index++) total[index] += part[index];
+export function addInto(total: Float32Array, part: Float32Array, scale = 1): void {
+  for (let index = 0; index < part.length; index++) total[index] += scale * part[index];
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
+  return total;
+}
+
+export function sumRows(matrix: Values): Float32Array {
+  const total = new Float32Array(matrix.shape[1]);
+  for (let row = 0; row < matrix.shape[0]; row++) addInto(total, rows(matrix, row, row + 1).data);
+  return total;
+}
+
+/** Scales a vector to length 1, in place. */
+export function toUnit(vector: Float32Array): Float32Array {
+  const scale = 1 / (Math.sqrt(dot(vector, vector)) + 1e-9);
+  for (let index = 0; index < vector.length; index++) vector[index] *= scale;
+  return vector;
 }

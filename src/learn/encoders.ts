@@ -4,8 +4,6 @@ import { openSource } from "../hub/source.js";
 import { readManifest } from "../model/manifest.js";
 import type { Watch } from "../progress.js";
 
-export const DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased";
-
 /** Opens what a user gave as the encoder: a checkpoint, or a model that was trained from one. */
 export async function openNamedEncoder(name: string, watch: Watch): Promise<Encoder> {
   const source = await openSource(name, watch);

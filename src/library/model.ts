@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { SpanlearnError } from "../errors.js";
 import { toDocument } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
-import type { SaveOptions, SpanOptions, TagOptions } from "../options.js";
+import type { Description, SaveOptions, SpanOptions, TagOptions } from "../options.js";
 import type { EngineProcess } from "../process/engine-process.js";
 import type { Document, Many, TaggedDocument } from "../text/document.js";
 import { checkName, checkOptions } from "./check-options.js";
@@ -11,14 +11,6 @@ import { readAhead } from "./read-ahead.js";
 
 /** How much text goes to the engine at once: enough for it to batch windows of equal length. */
 const GROUP_CHARACTERS = 60_000;
-
-/** What a model says of itself. */
-export interface Description {
-  /** Sorted. */
-  labels: string[];
-  /** How it was learned, and from how much. Empty for a model that spanlearn did not make. */
-  settings: Record<string, string | number>;
-}
 
 /** A tagger, in a process of its own. While idle it does not keep the program running. */
 export interface Model extends Readonly<Description> {

@@ -1,8 +1,20 @@
-import type { Examples, LoadOptions, SpanOptions, TrainOptions } from "../options.js";
+import { SpanlearnError } from "../errors.js";
+import {
+  DEFAULT_ENCODER,
+  type Description,
+  type Examples,
+  type LoadOptions,
+  type Pulled,
+  type PullOptions,
+  type SpanOptions,
+  type TeachOptions,
+  type TrainOptions,
+  WORD_ENCODER,
+} from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import { checkName, checkOptions, settingsOf, TRAIN_ONLY } from "./check-options.js";
-import { gatherCorpus } from "./gather.js";
-import { type Description, type Model, modelIn } from "./model.js";
+import { documentsOf, gatherCorpus, gatherExamples, requireSpans } from "./gather.js";
+import { type Model, modelIn } from "./model.js";
 
 /** Loads a model folder, or a token classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {
@@ -10,6 +22,25 @@ export async function load(model: string, options: LoadOptions = {}): Promise<Mo
   checkOptions(options);
   const { threads, precision } = settingsOf(options);
   return startModel(options, (engine) => engine.call("load", { model, compute: { threads, precision } }, options));
+}
+
+/** Learns from a few examples, in seconds. Documents with no `spans` key among them count as unlabelled text. */
+export async function teach(data: Examples, options: TeachOptions = {}): Promise<Model> {
+  checkOptions(options);
+  const { examples, unlabelled } = await gatherExamples(data, "example", options);
+  if (options.from === undefined && !options.terms?.length)
+    requireSpans(examples, "example", examples.length + unlabelled.length);
+  if (unlabelled.length > 0) {
+    options.onProgress?.({
+      stage: "note",
+      message: `Examples: ${examples.length}. Unlabelled documents: ${unlabelled.length}.`,
+    });
+  }
+  for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
+    unlabelled.push(text);
+  return startModel({}, (engine) =>
+    engine.call("teach", { examples, settings: { ...settingsOf(options), unlabelled } }, options),
+  );
 }
 
 /** Fine-tunes an encoder on a corpus, and keeps the epoch that does best on dev data. */
@@ -20,6 +51,21 @@ export async function train(data: Examples, options: TrainOptions = {}): Promise
   return startModel({}, (engine) =>
     engine.call("train", { examples, settings: { ...settingsOf(options), dev } }, options),
   );
+}
+
+/** Downloads a model or encoder and all that it needs. With none named, gets the encoders of `teach` and `train`. */
+export async function pull(model?: string, options: PullOptions = {}): Promise<Pulled[]> {
+  checkOptions(options);
+  const { out, force } = options;
+  if (model !== undefined) checkName("a model's folder or its name on the Hub", model);
+  else if (out !== undefined) throw new SpanlearnError("bad-option", "Name the model to copy into --out.");
+  return EngineProcess.once(async (engine) => {
+    const pulled: Pulled[] = [];
+    for (const name of model === undefined ? [DEFAULT_ENCODER, WORD_ENCODER] : [model]) {
+      pulled.push(...(await engine.call("pull", { model: name, out, force }, options)));
+    }
+    return pulled;
+  });
 }
 
 async function startModel(

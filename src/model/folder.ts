@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { WEIGHTS_FILE } from "../encoder/encoder.js";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import { diskError } from "../hub/disk.js";
 import type { SaveOptions } from "../options.js";
@@ -8,7 +9,7 @@ import { MANIFEST_FILE } from "./manifest.js";
 
 /** All that a model's folder holds. Anything else in one is the user's, and is never deleted. */
 const MODEL_FILE =
-  /^(spanlearn\.json|README\.md|config\.json|tokenizer(_config)?\.json|\w+\.safetensors|examples\.json|encoder-\d+|\.DS_Store)$/;
+  /^(spanlearn\.json|README\.md|config\.json|tokenizer(_config)?\.json|vocab\.(txt|json)|merges\.txt|\w+\.safetensors|examples\.json|encoder-\d+|\.DS_Store)$/;
 
 /** Fails unless a model may be saved at `folder`. Call it before any long work whose result goes there. */
 export async function checkDestination(folder: string, force = false): Promise<void> {
@@ -20,7 +21,8 @@ export async function checkDestination(folder: string, force = false): Promise<v
   });
   if (entries.length === 0) return;
   const stranger = entries.find((entry) => !MODEL_FILE.test(entry));
-  const isModel = entries.includes(MANIFEST_FILE) || entries.includes("config.json");
+  const isModel =
+    entries.includes(MANIFEST_FILE) || (entries.includes("config.json") && entries.includes(WEIGHTS_FILE));
   if (!isModel) throw taken("already exists, and is not a model. Give --out a new folder.");
   if (stranger)
     throw taken(`holds ${stranger}, which replacing the model would delete. Move it, or use another --out.`);

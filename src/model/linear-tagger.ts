@@ -5,13 +5,14 @@ import { pickRows } from "../engine/values.js";
 import { SpanlearnError } from "../errors.js";
 import { type Chain, wellFormedChain } from "../heads/chain.js";
 import { decodeLinear, linearScores } from "../heads/linear.js";
+import type { Description } from "../options.js";
 import type { FoundSpan } from "../text/document.js";
 import { parseTag, tagsOfLabels } from "../text/tags.js";
 import { modelCard } from "./card.js";
 import { writeCheckpointFiles } from "./checkpoint-files.js";
 import { writeJson, writeText } from "./folder.js";
 import { type HeadEntry, MANIFEST_FILE, type Manifest } from "./manifest.js";
-import { type Tagger, tagTexts } from "./tagger.js";
+import { type Tagger, type TaggingOptions, tagTexts } from "./tagger.js";
 
 const ABOUT =
   "A span tagger fine-tuned with spanlearn. Run it with `spanlearn tag`, or as a token classifier in `transformers`.";
@@ -23,8 +24,7 @@ export interface Trained {
 
 /** A model that `train` made or, with no manifest, any Hugging Face token classifier. */
 export class LinearTagger implements Tagger {
-  readonly labels: string[];
-  readonly settings: Manifest["settings"];
+  readonly description: Description;
   readonly #chain: Chain | undefined;
 
   private constructor(
@@ -33,8 +33,8 @@ export class LinearTagger implements Tagger {
     private readonly tags: string[],
     private readonly trained: Trained | undefined,
   ) {
-    this.labels = [...new Set(tags.flatMap((tag) => parseTag(tag)?.label ?? []))].sort();
-    this.settings = trained?.manifest.settings ?? {};
+    const labels = [...new Set(tags.flatMap((tag) => parseTag(tag)?.label ?? []))].sort();
+    this.description = { labels, settings: trained?.manifest.settings ?? {} };
     this.#chain = trained && wellFormedChain(tags);
   }
 
@@ -50,7 +50,7 @@ export class LinearTagger implements Tagger {
     return new LinearTagger(encoder, inference, tags, trained);
   }
 
-  async tag(texts: string[], options: Parameters<Tagger["tag"]>[1]): Promise<FoundSpan[][]> {
+  async tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]> {
     const { threshold = this.trained?.head.threshold ?? 0, explain, signal } = options;
     if (explain) throw new SpanlearnError("bad-option", "Only a taught model holds examples. Leave out --explain.");
     return tagTexts(texts, this.encoder.tokenizer, async (passages) => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
+import { TAUGHT_SETTINGS } from "../heads/taught-head.js";
 import { parseModelJson, readModelJson } from "../hub/json.js";
 import type { Source } from "../hub/source.js";
 import { EPISODE_HEAD_NAMES, MIX_NAMES } from "../options.js";
@@ -21,7 +22,18 @@ const ENCODER = z.object({
   sha256: z.string().optional(),
 });
 
+const TAUGHT_HEAD = TAUGHT_SETTINGS.extend({
+  kind: z.enum(["word-ridge", "phrase-ridge"]),
+  unit: z.literal("span"),
+  /** An index into the model's encoders. */
+  encoder: z.int().min(0),
+  layers: z.array(z.int().min(0)).min(1),
+});
+
+const LEFT_OUT = z.object({ label: z.string(), spans: z.int(), f1: z.number().nullable(), needsMore: z.boolean() });
+
 const HEAD = z.discriminatedUnion("kind", [
+  TAUGHT_HEAD,
   z.object({ kind: z.literal("linear"), unit: z.literal("span"), labels: z.array(z.string()), threshold: z.number() }),
   z.object({
     kind: z.enum(EPISODE_HEAD_NAMES),
@@ -38,11 +50,17 @@ const MANIFEST = z.object({
   heads: z.array(HEAD).min(1),
   /** How it was learned, and from how much. Nothing here affects its answers. */
   settings: z.record(z.string(), z.union([z.string(), z.number()])),
+  leftOut: z.array(LEFT_OUT).optional(),
 });
 
 export type Manifest = z.infer<typeof MANIFEST>;
 export type EncoderEntry = z.infer<typeof ENCODER>;
 export type HeadEntry = z.infer<typeof HEAD>;
+export type TaughtKind = z.infer<typeof TAUGHT_HEAD>["kind"];
+
+export function isTaught(head: HeadEntry): head is z.infer<typeof TAUGHT_HEAD> {
+  return "encoder" in head;
+}
 
 export function createManifest(content: Omit<Manifest, "formatVersion" | "wordRule">): Manifest {
   return { formatVersion: FORMAT_VERSION, wordRule: WORD_RULE, ...content };

@@ -1,20 +1,20 @@
 import { groupBySize } from "../encoder/batches.js";
 import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
-import type { TagOptions } from "../options.js";
+import type { Description, TagOptions } from "../options.js";
 import { rangeOfWords } from "../text/align.js";
 import type { FoundSpan } from "../text/document.js";
 import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
-import type { Manifest } from "./manifest.js";
 
 /** How much text is held as words and pieces at once, however long a document is. */
 const GROUP_CHARACTERS = 100_000;
 
+export type TaggingOptions = Pick<TagOptions, "threshold" | "explain" | "signal">;
+
 /** A model, inside the process that runs it. */
 export interface Tagger {
-  labels: string[];
-  settings: Manifest["settings"];
-  tag(texts: string[], options: Pick<TagOptions, "threshold" | "explain" | "signal">): Promise<FoundSpan[][]>;
+  description: Description;
+  tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]>;
   /** Writes the model's files into an empty folder. */
   write(folder: string): Promise<void>;
 }

@@ -3,10 +3,13 @@ import type { Compute } from "../encoder/inference.js";
 import { openNamedEncoder } from "../learn/encoders.js";
 import { type EpisodesTestSettings, testEpisodes } from "../learn/episodes/test.js";
 import { type EpisodesTrainSettings, trainEpisodes } from "../learn/episodes/train.js";
+import { type TeachSettings, teach } from "../learn/teach/teach.js";
 import { type TrainSettings, train } from "../learn/train.js";
 import { writeFolder } from "../model/folder.js";
 import { loadTagger } from "../model/load.js";
+import { pull } from "../model/pull.js";
 import type { Tagger } from "../model/tagger.js";
+import type { Description } from "../options.js";
 import type { Watch } from "../progress.js";
 import type { Example } from "../text/document.js";
 
@@ -15,15 +18,18 @@ type Learning<Settings> = { examples: Example[]; settings: Settings };
 /** The process's one model, from when a job has loaded or learned it. */
 let tagger: Tagger;
 
-function hold(model: Tagger) {
+function hold(model: Tagger): Description {
   tagger = model;
-  return { labels: model.labels, settings: model.settings };
+  return model.description;
 }
 
 /** What the library can ask of the child. Texts and spans go in and out; tensors never do. */
 export const jobs = {
   load: async ({ model, compute }: { model: string; compute: Compute }, watch: Watch) =>
     hold(await loadTagger(model, compute, watch)),
+
+  teach: async ({ examples, settings }: Learning<TeachSettings>, watch: Watch) =>
+    hold(await teach(examples, { ...settings, ...watch })),
 
   train: async ({ examples, settings }: Learning<TrainSettings>, watch: Watch) =>
     hold(await train(examples, { ...settings, ...watch })),
@@ -33,6 +39,9 @@ export const jobs = {
 
   save: ({ folder, force }: { folder: string; force?: boolean }, { signal }: Watch) =>
     writeFolder(folder, { force, signal }, (draft) => tagger.write(draft)),
+
+  pull: ({ model, ...options }: { model: string; out?: string; force?: boolean }, watch: Watch) =>
+    pull(model, { ...options, ...watch }),
 
   async describeEncoder(name: string, watch: Watch) {
     const { config, source } = await openNamedEncoder(name, watch);

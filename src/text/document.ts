@@ -29,9 +29,10 @@ export interface Document {
 export type Many<Item> = Iterable<Item> | AsyncIterable<Item>;
 
 /** One of the examples that a taught model drew on for a span. */
-export interface Evidence extends Range {
-  /** The example's text; `start` and `end` give its marked words. */
+export interface Evidence {
   text: string;
+  /** The words that were marked in it. */
+  span: string;
   /** Its share of the evidence for the span, from 0 to 1. */
   weight: number;
 }

@@ -4,6 +4,12 @@ import { countWhile } from "./offsets.js";
 /** A paragraph up to this long is read whole, since a wrong cut costs more than a missed one. */
 const SHORT_PARAGRAPH = 400;
 
+/** No real sentence is this long, but a transcript with no punctuation can be. */
+const LONG_SENTENCE = 20_000;
+
+/** Best first: amid lower-case words, after a comma, at any space. */
+const PAUSES = [/(?:\s\p{Ll}{1,20}){2}(?=(?:\s\p{Ll}{1,20}){2})/u, /[,;](?=\s)|[、，]/, /\S(?=\s)/];
+
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g;
 const STOP = /[.!?…।॥؟۔։።]["'”’»)\]]{0,3}(?=\s)|[。！？][」』”’）]{0,3}(?![。！？])/g;
 const ENDS_IN_PUNCTUATION = /\p{P}\s*$/u;
@@ -18,7 +24,11 @@ const ABBREVIATION = /(?:^|[^\p{L}\p{N}])(?:\p{Lu}\p{Ll}{0,3}|\p{Ll}|vs|\d{1,2})
  */
 export function splitPassages(text: string, keepWhole: readonly Range[] = []): Range[] {
   const paragraphs = between([0, ...paragraphEnds(text), text.length]);
-  const cuts = paragraphs.flatMap((paragraph) => [...sentenceEnds(text, paragraph), paragraph.end]);
+  const sentences = between([
+    0,
+    ...paragraphs.flatMap((paragraph) => [...sentenceEnds(text, paragraph), paragraph.end]),
+  ]);
+  const cuts = sentences.flatMap((sentence) => [...pauses(text, sentence), sentence.end]);
   const forbidden = new Set<number>();
   for (const { start, end } of keepWhole) {
     for (let cut = countWhile(cuts.length, (index) => cuts[index] <= start); cuts[cut] < end; cut++) forbidden.add(cut);
@@ -38,6 +48,17 @@ function sentenceEnds(text: string, { start, end }: Range): number[] {
     if (stop.endsWith(".") && ABBREVIATION.test(paragraph.slice(Math.max(0, index - 8), index))) return [];
     return CONTINUES.test(paragraph.slice(after, after + 8)) ? [] : [start + after];
   });
+}
+
+/** Cuts what is too long to hold, at the first place after each `LONG_SENTENCE` that is unlikely to be in a name. */
+function pauses(text: string, { start, end }: Range): number[] {
+  const cuts: number[] = [];
+  for (let from = start + LONG_SENTENCE; from < end - SHORT_PARAGRAPH; from += LONG_SENTENCE) {
+    const ahead = text.slice(from, from + SHORT_PARAGRAPH);
+    const pause = PAUSES.map((pattern) => pattern.exec(ahead)).find(Boolean);
+    if (pause) cuts.push(from + pause.index + pause[0].length);
+  }
+  return cuts;
 }
 
 /**

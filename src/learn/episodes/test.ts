@@ -11,6 +11,7 @@ import { type DetectorFor, measureEpisodes } from "./measure.js";
 import { EPISODE_HEADS, prototypeDetector } from "./prototypes.js";
 import { EpisodeSampler } from "./sampler.js";
 import { stringMatch } from "./string-match.js";
+import { taughtDetector } from "./taught.js";
 
 export type EpisodesTestSettings = EpisodesTestOptions & Compute;
 
@@ -30,7 +31,12 @@ async function chooseDetector(
     throw new SpanlearnError("bad-option", "Give only one of --model, --baseline and --encoder.");
   }
   if (baseline) return { detector: stringMatch, settings: { method: baseline } };
-  if (model === undefined) throw new Error("teach");
+  if (model === undefined) {
+    return {
+      detector: taughtDetector(encoder, options),
+      settings: { method: "teach", encoder: encoder ?? "default", precision },
+    };
+  }
 
   const source = await openSource(model, options);
   const manifest = await readManifest(source);

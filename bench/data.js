@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { read } from "spanlearn";
+
+/** Reads `--data FOLDER`, the other options of a benchmark, and the names of the measures to run. */
+export function settings(options = {}) {
+  const { values, positionals } = parseArgs({
+    options: { data: { type: "string" }, ...options },
+    allowPositionals: true,
+  });
+  if (!values.data) throw new Error("Give --data, the folder of corpora that docs/accuracy.md describes.");
+  async function corpus(path, count = Infinity) {
+    const documents = [];
+    for await (const document of read(join(values.data, path))) if (documents.push(document) >= count) break;
+    return documents;
+  }
+  return { ...values, names: positionals, corpus };
+}
+
+export async function tagged(model, documents) {
+  const results = [];
+  for await (const document of model.tagAll(documents)) results.push(document);
+  return results;
+}
+
+export const percent = (fraction) => Number((100 * fraction).toFixed(2));
+export const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;

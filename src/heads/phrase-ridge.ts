@@ -1,0 +1,73 @@
+import type { Reading } from "../encoder/word-vectors.js";
+import type { Values } from "../engine/tensor.js";
+import { addInto, joinRows, rows, sumRows, toUnit } from "../engine/values.js";
+import type { Row } from "./ridge.js";
+import { bestSegments, EDGES, edgesOf, type Segment, strengths } from "./segments.js";
+import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
+
+const NOISE = 0.2;
+
+/** How much of a span's vector is its passage's. */
+const CONTEXT = 0.5;
+
+/** A typical margin, for a head whose one label has no rival. */
+const LONE_MARGIN = 0.4;
+
+/** For labels that mark names and phrases: one ridge finds spans of any label, and a second labels them. */
+export const phraseRidge: TaughtHead = {
+  ridgeCount: 2,
+
+  async pose({ labels, lessons, terms }) {
+    const marked = [...lessons, ...terms].flatMap(({ spans }) => spans);
+    const counts = labels.map((label) => marked.filter((span) => span.label === label).length);
+    const spanRows = (lesson: Lesson): Row[] =>
+      lesson.spans.map((span) => {
+        const column = labels.indexOf(span.label);
+        // A common label's spans each count for less, so that it does not swallow the rare ones.
+        const noise = (NOISE * counts[column] * labels.length) / marked.length;
+        return { vector: spanVectors(lesson, [span]).data, on: [column], noise, source: span.source };
+      });
+
+    const finder = { byLesson: lessons.map(wordRows), others: terms.flatMap(wordRows), outputCount: EDGES };
+    const labeller = { byLesson: lessons.map(spanRows), others: terms.flatMap(spanRows), outputCount: labels.length };
+    const bar = Math.max(1 / 3, 0.52 - 0.45 / Math.sqrt(marked.length));
+    const calibration = { strength: 4, margin: 3.5, bias: -3.4 };
+    return { settings: { labels, threshold: 0.3, bar, calibration }, problems: [finder, labeller] };
+  },
+
+  async find(settings, reading, [finder, labeller], threshold = settings.threshold) {
+    const outputs = await finder(reading.vectors);
+    const segments = bestSegments(outputs, settings.bar, reading.words);
+    if (segments.length === 0) return [];
+    const votes = await labeller(spanVectors(reading, segments));
+    const found = segments.map((segment, index) => {
+      const byLabel = [...rows(votes, index, index + 1).data];
+      const [best, next] = byLabel.toSorted((a, b) => b - a);
+      const margin = next === undefined ? LONE_MARGIN : Math.min(1, best - Math.max(next, Math.min(best, 0)));
+      const score = calibrated(settings, strengths(outputs, segment)[0], margin);
+      return { ...segment, label: settings.labels[byLabel.indexOf(best)], score };
+    });
+    return found.filter(({ score }) => score >= threshold);
+  },
+
+  vectorsOf: (reading, span) => spanVectors(reading, [span]),
+};
+
+function wordRows({ words, vectors, spans }: Lesson): Row[] {
+  return words.map((_, word) => {
+    const span = spans.find(({ from, to }) => from <= word && word < to);
+    return { vector: rows(vectors, word, word + 1).data, on: span ? edgesOf(word, span, 0) : [], noise: NOISE };
+  });
+}
+
+/** A span's mean word, with some of its passage's. A very short passage says little, and counts for less. */
+function spanVectors({ words, vectors }: Reading, segments: Segment[]): Values {
+  const passage = sumRows(vectors);
+  return joinRows(
+    segments.map(({ from, to }) => {
+      const data = toUnit(sumRows(rows(vectors, from, to)));
+      addInto(data, passage, CONTEXT / (words.length + 5));
+      return { shape: [1, data.length], data: toUnit(data) };
+    }),
+  );
+}

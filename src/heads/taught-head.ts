@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Reading } from "../encoder/word-vectors.js";
+import type { Values } from "../engine/tensor.js";
+import type { WordSpan } from "../text/tags.js";
+import type { Predict, Row } from "./ridge.js";
+
+/** All that decides a taught head's answers, beside its weights. It is stored, so a saved model's answers never change. */
+export const TAUGHT_SETTINGS = z.object({
+  labels: z.array(z.string()).min(1),
+  /** The lowest score that is reported. */
+  threshold: z.number(),
+  /** The strength that a run of words needs to be a span. */
+  bar: z.number(),
+  /** A score is the logistic function of these, weighted: the span's strength, its label's margin over the next, 1. */
+  calibration: z.object({ strength: z.number(), margin: z.number(), bias: z.number() }),
+});
+
+export type TaughtSettings = z.infer<typeof TAUGHT_SETTINGS>;
+
+/** A passage with its spans of one head's labels. A span has a `source` where it can be named as evidence. */
+export interface Lesson extends Reading {
+  spans: (WordSpan & { source?: number })[];
+}
+
+export interface Material {
+  labels: string[];
+  lessons: Lesson[];
+  /** Each is one span, with no sentence around it. */
+  terms: Lesson[];
+  unlabelled: string[];
+  /** Encodes other texts, each as one passage. */
+  read(texts: string[]): Promise<Reading[]>;
+}
+
+/** What one ridge learns from. `byLesson` has the rows of each lesson, so that it can be left out. */
+export interface Problem {
+  byLesson: Row[][];
+  others: Row[];
+  outputCount: number;
+}
+
+export type ScoredSpan = WordSpan & { score: number };
+
+/** A head that is solved for, in closed form, over a frozen encoder's word vectors. */
+export interface TaughtHead {
+  ridgeCount: number;
+  /** `solve` gives a problem's solution, for a head that needs a first one to pose its last. */
+  pose(
+    material: Material,
+    solve: (problem: Problem) => Promise<Predict>,
+  ): Promise<{ settings: TaughtSettings; problems: Problem[] }>;
+  /** `ridges` are the solutions of its problems, in order. A `threshold` stands in for that of the settings. */
+  find(settings: TaughtSettings, reading: Reading, ridges: Predict[], threshold?: number): Promise<ScoredSpan[]>;
+  /** The vectors by which its last ridge judged a span. */
+  vectorsOf(reading: Reading, span: WordSpan): Values;
+}
+
+export function calibrated({ calibration }: TaughtSettings, strength: number, margin = 0): number {
+  return 1 / (1 + Math.exp(-(calibration.strength * strength + calibration.margin * margin + calibration.bias)));
+}

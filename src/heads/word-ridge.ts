@@ -1,0 +1,105 @@
+import type { Reading } from "../encoder/word-vectors.js";
+import { dot, rows, sumRows, toUnit } from "../engine/values.js";
+import type { Predict, Row } from "./ridge.js";
+import { bestSegments, EDGES, edgesOf, strengths } from "./segments.js";
+import { calibrated, type Lesson, type Material, type TaughtHead } from "./taught-head.js";
+
+const MARKED_NOISE = 0.2;
+
+/** People mark only some of a sentence's events, so an unmarked word is weak evidence. */
+const UNMARKED_NOISE = 1;
+
+/** A label's name counts as an example only where it is this close to a marked word: `Arrest` does, and `A` does not. */
+const NAME_CLOSENESS = 0.25;
+
+/** A passage's second and later spans need this much more strength than its first. */
+const FURTHER_SPAN = 0.15;
+
+const WEAK_NEGATIVES = 500;
+
+/** For labels that mark ordinary words, as events do: one ridge, with outputs for each label. */
+export const wordRidge: TaughtHead = {
+  ridgeCount: 1,
+
+  async pose(material, solve) {
+    const { labels, lessons, terms, unlabelled } = material;
+    const problem = {
+      byLesson: lessons.map((lesson) => wordRows(lesson, labels)),
+      others: [...terms.flatMap((term) => wordRows(term, labels)), ...(await nameRows(material))],
+      outputCount: EDGES * labels.length,
+    };
+    // Fewer labels leave more of a text with nothing to find, and more examples raise every output.
+    const shots = [...lessons, ...terms].flatMap(({ spans }) => spans).length / labels.length;
+    let bar = 0.58 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16));
+    if (unlabelled.length > 0) {
+      problem.others.push(...(await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2)));
+      bar -= 0.05;
+    }
+    const calibration = { strength: 4.5, margin: 0, bias: -3.1 };
+    return { settings: { labels, threshold: 0, bar, calibration }, problems: [problem] };
+  },
+
+  async find(settings, { words, vectors }, [predict], threshold) {
+    const { strength: slope, bias } = settings.calibration;
+    // A threshold below the default lowers the bar to the strength that earns that score, as far as makes sense.
+    const asked = threshold === undefined ? Infinity : (Math.log(threshold / (1 - threshold)) - bias) / slope;
+    const bar = Math.min(settings.bar, Math.max(asked, settings.bar / 2));
+
+    const outputs = await predict(vectors);
+    const found = bestSegments(outputs, bar, words).map((segment) => {
+      const byLabel = strengths(outputs, segment);
+      const strength = Math.max(...byLabel);
+      return { ...segment, label: settings.labels[byLabel.indexOf(strength)], strength };
+    });
+    const strongest = found.reduce((most, { strength }) => Math.max(most, strength), -Infinity);
+    return found
+      .filter(({ strength }) => strength === strongest || strength > bar + FURTHER_SPAN)
+      .map(({ strength, ...span }) => ({ ...span, score: calibrated(settings, strength) }))
+      .filter(({ score }) => score >= (threshold ?? settings.threshold));
+  },
+
+  vectorsOf: ({ vectors }, { from, to }) => rows(vectors, from, to),
+};
+
+function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
+  return words.map((_, word) => {
+    const vector = rows(vectors, word, word + 1).data;
+    const span = spans.find(({ from, to }) => from <= word && word < to);
+    if (!span) return { vector, on: [], noise: UNMARKED_NOISE };
+    return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), noise: MARKED_NOISE, source: span.source };
+  });
+}
+
+async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row[]> {
+  const names = await read(labels.map(asWords));
+  const marked = [...lessons, ...terms].flatMap((lesson) => wordRows(lesson, labels)).filter(({ on }) => on.length > 0);
+  return names.flatMap(({ vectors }, column) => {
+    const vector = toUnit(sumRows(vectors));
+    const on = edgesOf(0, { from: 0, to: 1 }, column);
+    const isApt = marked.some((row) => row.on[0] === on[0] && dot(row.vector, vector) > NAME_CLOSENESS);
+    return isApt ? [{ vector, on, noise: MARKED_NOISE }] : [];
+  });
+}
+
+/** `Justice.Arrest-Jail` becomes `arrest jail`, and `EndPosition` becomes `end position`. */
+function asWords(label: string): string {
+  const last = label.slice(label.lastIndexOf(".", label.length - 2) + 1);
+  return last
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replace(/[_-]/g, " ")
+    .toLowerCase();
+}
+
+/** The unlabelled words that come closest to being marked, of those that clearly are not. */
+async function weakNegatives(unlabelled: Reading[], predict: Predict, ceiling: number): Promise<Row[]> {
+  const candidates: { vector: Float32Array; strength: number }[] = [];
+  for (const { words, vectors } of unlabelled) {
+    const outputs = await predict(vectors);
+    for (const word of words.keys()) {
+      const strength = Math.max(...strengths(outputs, { from: word, to: word + 1 }));
+      if (strength < ceiling) candidates.push({ vector: rows(vectors, word, word + 1).data, strength });
+    }
+  }
+  const closest = candidates.sort((a, b) => b.strength - a.strength).slice(0, WEAK_NEGATIVES);
+  return closest.map(({ vector }) => ({ vector, on: [], noise: UNMARKED_NOISE }));
+}

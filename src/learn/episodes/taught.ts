@@ -1,0 +1,27 @@
+import type { Compute } from "../../encoder/inference.js";
+import { TaughtTagger } from "../../model/taught-tagger.js";
+import type { Progress, Watch } from "../../progress.js";
+import { keepExamples } from "../teach/material.js";
+import { chooseReaders } from "../teach/readers.js";
+import { Teacher } from "../teach/teacher.js";
+import type { DetectorFor } from "./measure.js";
+
+/** Teaches a model from each support set, just as `teach` would. */
+export function taughtDetector(encoder: string | undefined, options: Compute & Watch): DetectorFor {
+  return async (sampler) => {
+    const onProgress = (progress: Progress): void => {
+      if (progress.stage === "download") options.onProgress?.(progress);
+    };
+    const quietly = { ...options, onProgress };
+    const teacher = await Teacher.start(chooseReaders(encoder, quietly), { ...quietly, remember: true });
+    return {
+      async detect(episode, rows) {
+        const examples = keepExamples(episode.support.map((row) => sampler.exampleIn(episode, row)));
+        const tagger = await TaughtTagger.compile({ heads: await teacher.teach(examples), examples }, options);
+        const texts = rows.map((row) => sampler.examples[row].text);
+        return tagger.tag(texts, {}).finally(() => tagger.release());
+      },
+      release: () => teacher.release(),
+    };
+  };
+}

@@ -1,0 +1,42 @@
+import type { TaughtKind } from "../../model/manifest.js";
+import type { KeptExample } from "../../model/taught.js";
+import { splitRuns } from "../../text/words.js";
+import { labelsOf } from "../examples.js";
+
+/** Labels that one head learns, from the examples in which they were looked for. */
+export interface Group {
+  kind: TaughtKind;
+  labels: string[];
+  /** Indices of examples. */
+  examples: number[];
+}
+
+/** Events and names want different encoders and heads, so each label goes by what its spans look like. */
+export function groupLabels(examples: KeptExample[]): Group[] {
+  const labels = labelsOf(examples);
+  const shares = labels.map((label) => phraseShare(examples, label));
+  const overall = shares.reduce((sum, share) => sum + share, 0) / labels.length;
+
+  const groups = new Map<string, Group>();
+  labels.forEach((label, index) => {
+    // A few spans say little, so a doubtful label goes with the others.
+    const kind = (2 * shares[index] + overall) / 3 > 0.6 ? "phrase-ridge" : "word-ridge";
+    const own = examples.flatMap((example, at) => (example.labels.includes(label) ? [at] : []));
+    const key = `${kind} ${own}`;
+    groups.set(key, { kind, labels: [...(groups.get(key)?.labels ?? []), label], examples: own });
+  });
+  return [...groups.values()];
+}
+
+/** The share of a label's spans that have several words, a digit, or a capital that no sentence start explains. */
+function phraseShare(examples: KeptExample[], label: string): number {
+  const looksLikeName = examples.flatMap(({ text, spans }) =>
+    spans
+      .filter((span) => span.label === label)
+      .map(
+        ({ start, end }) =>
+          splitRuns(text, { start, end }).length > 1 || /[\p{Lu}\p{Nd}]/u.test(text.slice(start || 1, end)),
+      ),
+  );
+  return looksLikeName.filter(Boolean).length / looksLikeName.length;
+}

@@ -1,0 +1,52 @@
+import { SpanlearnError } from "../../errors.js";
+import { evenlySpaced } from "../../heads/ridge.js";
+import type { KeptExample } from "../../model/taught.js";
+import type { Term } from "../../options.js";
+import type { Example } from "../../text/document.js";
+import { splitPassages } from "../../text/passages.js";
+import { labelsOf, mergeExamples } from "../examples.js";
+
+/** Every word's vector is held while solving: about 3 kB each. */
+const MOST_CHARACTERS = 2_000_000;
+
+/** More unlabelled text than this takes longer and teaches no more. */
+const UNLABELLED_PASSAGES = 300;
+
+/**
+ * Joins new examples and terms to those of an earlier model. The new examples speak only for the labels that they have,
+ * since whoever adds a label seldom marks the old ones again. With no span at all, they correct every label.
+ */
+export function keepExamples(examples: Example[], terms: Term[] = [], earlier: KeptExample[] = []): KeptExample[] {
+  const asTerms = terms.map(({ term, label }) => ({ text: term, spans: [{ start: 0, end: term.length, label }] }));
+  const fresh = labelsOf([...examples, ...asTerms]);
+  const labels = fresh.length > 0 ? fresh : labelsOf(earlier);
+  const all: KeptExample[] = [
+    ...earlier,
+    ...examples.map((example) => ({ ...example, labels })),
+    ...asTerms.map((term) => ({ ...term, labels, isTerm: true })),
+  ];
+
+  const size = all.reduce((total, { text }) => total + text.length, 0);
+  if (size > MOST_CHARACTERS) {
+    throw new SpanlearnError(
+      "bad-data",
+      `The examples have ${size} characters, and teach takes ${MOST_CHARACTERS}. Use train for a corpus of this size.`,
+    );
+  }
+
+  const about = new Map<string, Pick<KeptExample, "labels" | "isTerm">>();
+  for (const { text, labels, isTerm } of all) {
+    about.set(text, { labels: [...new Set([...(about.get(text)?.labels ?? []), ...labels])].sort(), isTerm });
+  }
+  // Sorted, so that nothing depends on the order in which they were given.
+  const merged = mergeExamples(all).sort((a, b) => (a.text < b.text ? -1 : 1));
+  return merged.map((example) => ({ ...example, labels, ...about.get(example.text) }));
+}
+
+export function sampleUnlabelled(texts: string[]): string[] {
+  const passages = texts.flatMap((text) => splitPassages(text).map(({ start, end }) => text.slice(start, end).trim()));
+  return evenlySpaced(
+    [...new Set(passages)].filter((passage) => passage !== "" && passage.length < 1000),
+    UNLABELLED_PASSAGES,
+  );
+}

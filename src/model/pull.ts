@@ -1,0 +1,60 @@
+import { copyFile, mkdir } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { openEncoder, WEIGHTS_FILE } from "../encoder/encoder.js";
+import { openSource, type Source } from "../hub/source.js";
+import type { Pulled, PullOptions } from "../options.js";
+import { checkDestination, writeFolder, writeJson } from "./folder.js";
+import { isTaught, MANIFEST_FILE, readManifest } from "./manifest.js";
+import { EXAMPLES_FILE, HEADS_FILE, openTaughtEncoder } from "./taught-files.js";
+
+/** Gets a model's newest files, and its encoders', so that loading it needs no network. */
+export async function pull(model: string, options: PullOptions): Promise<Pulled[]> {
+  const { out, force } = options;
+  if (out !== undefined) await checkDestination(out, force);
+  const source = await openSource(model, { ...options, refresh: true });
+  const manifest = await readManifest(source);
+  const encoders: Source[] = [];
+  if (manifest?.heads.some(isTaught)) {
+    for (const entry of manifest.encoders) encoders.push(await openTaughtEncoder(source, entry, options));
+  }
+
+  const folderOf = (index: number): string => `encoder-${index + 1}`;
+  const pulled: Pulled[] = [];
+  for (const [index, each] of [source, ...encoders].entries()) {
+    const [first] = await filesOf(each);
+    const folder = out === undefined ? dirname(first) : resolve(out, index > 0 ? folderOf(index - 1) : "");
+    pulled.push({ name: each.name, commit: each.commit, folder });
+  }
+  if (out === undefined) return pulled;
+
+  await writeFolder(out, options, async (draft) => {
+    await copyModel(source, draft);
+    if (!manifest || encoders.length === 0) return;
+    for (const [index, encoder] of encoders.entries()) await copyModel(encoder, join(draft, folderOf(index)));
+    const inside = manifest.encoders.map((entry, index) => ({ ...entry, folder: folderOf(index) }));
+    await writeJson(draft, MANIFEST_FILE, { ...manifest, encoders: inside });
+  });
+  return pulled;
+}
+
+export async function copyModel(source: Source, folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const path of await filesOf(source)) await copyFile(path, join(folder, basename(path)));
+}
+
+/** Every file of its own that loading a model reads, on disk. */
+async function filesOf(source: Source): Promise<string[]> {
+  const manifest = await readManifest(source);
+  const names = manifest ? [MANIFEST_FILE, "README.md"] : [];
+  if (manifest?.heads.some(isTaught)) names.push(HEADS_FILE, EXAMPLES_FILE);
+  else {
+    const { tokenizer, weights } = await openEncoder(source);
+    weights.close();
+    const vocabulary = basename(tokenizer.files.path);
+    names.push("config.json", WEIGHTS_FILE, "tokenizer_config.json", vocabulary);
+    if (vocabulary === "merges.txt") names.push("vocab.json");
+  }
+  const paths: string[] = [];
+  for (const name of names) paths.push((await source.find(name)) ?? "");
+  return paths.filter(Boolean);
+}

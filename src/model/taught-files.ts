@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import { type Encoder, openEncoder, WEIGHTS_FILE } from "../encoder/encoder.js";
+import type { Compute } from "../encoder/inference.js";
+import { WordVectors } from "../encoder/word-vectors.js";
+import type { Values } from "../engine/tensor.js";
+import { SpanlearnError } from "../errors.js";
+import type { RidgeWeights } from "../heads/ridge.js";
+import { damagedFile, readModelJson } from "../hub/json.js";
+import { WeightFile, writeWeights } from "../hub/safetensors.js";
+import { openSource, type Source } from "../hub/source.js";
+import type { Watch } from "../progress.js";
+import { modelCard } from "./card.js";
+import { writeJson, writeText } from "./folder.js";
+import { createManifest, type EncoderEntry, isTaught, MANIFEST_FILE, type Manifest } from "./manifest.js";
+import { RECORD, type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
+
+export const HEADS_FILE = "heads.safetensors";
+export const EXAMPLES_FILE = "examples.json";
+
+const RIDGE_PARTS = ["landmarks", "outputs", "influences"] as const;
+
+const ABOUT =
+  "A span tagger taught from examples with spanlearn. Run it with `spanlearn tag`.\n\n" +
+  `**This folder holds its examples**, in \`${EXAMPLES_FILE}\`. Share it only where they may be read.`;
+
+export async function describeTaught(
+  { heads }: Taught,
+  facts: Pick<Manifest, "settings" | "leftOut">,
+): Promise<Manifest> {
+  const sources = [...new Set(heads.map(({ vectors }) => vectors.encoder.source))];
+  const encoders = sources.map(async ({ name, commit, sha256 }) => ({
+    name,
+    commit,
+    sha256: await sha256(WEIGHTS_FILE),
+  }));
+  return createManifest({
+    windowPieces: heads[0].vectors.windowPieces,
+    encoders: await Promise.all(encoders),
+    heads: heads.map(({ kind, settings, vectors: { encoder, layers } }) => ({
+      kind,
+      unit: "span",
+      encoder: sources.indexOf(encoder.source),
+      layers,
+      ...settings,
+    })),
+    ...facts,
+  });
+}
+
+export async function writeTaught(folder: string, { heads, examples }: Taught, manifest: Manifest): Promise<void> {
+  const weights = heads.flatMap(({ vectors: { centre = new Float32Array() }, ridges }, head): [string, Values][] => [
+    [`${head}.centre`, { shape: [centre.length], data: centre }],
+    ...ridges.flatMap((ridge, index) =>
+      RIDGE_PARTS.map((part): [string, Values] => [`${head}.${index}.${part}`, ridge[part]]),
+    ),
+  ]);
+  await writeWeights(
+    join(folder, HEADS_FILE),
+    weights.map(([name, { shape, data }]) => [name, { shape, read: () => data }]),
+  );
+  await writeText(folder, EXAMPLES_FILE, JSON.stringify({ examples, sources: heads.map(({ sources }) => sources) }));
+  await writeJson(folder, MANIFEST_FILE, manifest);
+  await writeText(folder, "README.md", modelCard(manifest, ABOUT));
+}
+
+export async function readTaught(source: Source, manifest: Manifest, compute: Compute, watch: Watch): Promise<Taught> {
+  const { examples, sources } = await readRecord(source);
+  const file = WeightFile.open(await required(source, HEADS_FILE));
+  const encoders: Encoder[] = [];
+  for (const entry of manifest.encoders)
+    encoders.push(await openEncoder(await openTaughtEncoder(source, entry, watch)));
+
+  const heads: SolvedHead[] = [];
+  for (const [head, entry] of manifest.heads.filter(isTaught).entries()) {
+    const { kind, unit, encoder: index, layers, ...settings } = entry;
+    const encoder = encoders[index];
+    const ridges = Array.from({ length: TAUGHT_HEADS[kind].ridgeCount }, (_, ridge): RidgeWeights => {
+      const [landmarks, outputs, influences] = RIDGE_PARTS.map((part) => file.read(`${head}.${ridge}.${part}`));
+      return { landmarks, outputs, influences };
+    });
+    const fits =
+      encoder && sources[head] && ridges.every(({ landmarks }) => landmarks.shape[1] === encoder.config.width);
+    if (!fits || Math.max(...layers) > encoder.config.layerCount)
+      throw damagedFile(file.path, `it does not fit ${MANIFEST_FILE}`);
+
+    const shared = heads.find(
+      ({ vectors }) => vectors.encoder === encoder && String(vectors.layers) === String(layers),
+    );
+    const vectors = shared?.vectors ?? (await WordVectors.compile(encoder, layers, manifest.windowPieces, compute));
+    vectors.centre = file.read(`${head}.centre`).data;
+    heads.push({ kind, settings, vectors, ridges, sources: sources[head] });
+  }
+  file.close();
+  return { heads, examples };
+}
+
+export async function readRecord(source: Source) {
+  return readModelJson(await required(source, EXAMPLES_FILE), RECORD);
+}
+
+/** The encoder that a model was taught on, and no other: with other weights its heads would give nonsense. */
+export async function openTaughtEncoder(model: Source, entry: EncoderEntry, watch: Watch): Promise<Source> {
+  const { name, commit, folder, sha256 } = entry;
+  const place = folder ? join(model.name, folder) : commit ? `${name}@${commit}` : name;
+  const source = await openSource(place, watch).catch((error: unknown) => {
+    if (!(error instanceof SpanlearnError && error.code === "not-found")) throw error;
+    throw new SpanlearnError(
+      "bad-model",
+      `${model.name} was taught on the encoder in ${place}, which is not there. ` +
+        "Put it back. To move a model with its encoder, copy it with pull --out.",
+    );
+  });
+  if ((await source.sha256(WEIGHTS_FILE)) === sha256) return source;
+  throw new SpanlearnError(
+    "bad-model",
+    `${model.name} was taught on other weights than ${place} has now. Restore that encoder, or teach the model again.`,
+  );
+}
+
+async function required(source: Source, file: string): Promise<string> {
+  const path = await source.find(file);
+  if (!path) throw damagedFile(source.name, `${file} is missing`);
+  return path;
+}

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { dot, toUnit } from "../../src/engine/values.js";
+import { RidgeSolver } from "../../src/heads/ridge.js";
+import { Random } from "../../src/random.js";
+import { expectClose, runtime } from "../fixtures.js";
+
+const WIDTH = 48;
+const solver = await RidgeSolver.compile(runtime);
+
+/** Output 0 is on where the first coordinate is high, and output 1 where the second is. */
+function drawRows(count, seed) {
+  const random = new Random(seed);
+  return Array.from({ length: count }, () => {
+    const vector = toUnit(new Float32Array(WIDTH).map((_, axis) => random.normal(axis < 2 ? 4 : 1)));
+    return { vector, on: [0, 1].filter((axis) => vector[axis] > 0.3), noise: 0.2 + random.next() };
+  });
+}
+
+const matrixOf = (rows) => ({
+  shape: [rows.length, WIDTH],
+  data: Float32Array.from(rows.flatMap(({ vector }) => [...vector])),
+});
+
+/** Solves `(K + noise) α = Y` by elimination. */
+function plainRidge(rows, queries) {
+  const kernel = (a, b) => ((dot(a.vector, b.vector) + 1) / 2) ** 3;
+  const system = rows.map((a) => [
+    ...rows.map((b) => kernel(a, b) + (a === b ? a.noise : 0)),
+    ...[0, 1].map((output) => +a.on.includes(output)),
+  ]);
+  for (const [index, pivot] of system.entries()) {
+    for (const row of system) {
+      const factor = row === pivot ? 0 : row[index] / pivot[index];
+      for (const column of row.keys()) row[column] -= factor * pivot[column];
+    }
+  }
+  const predict = (query, output) =>
+    rows.reduce(
+      (total, row, index) => total + (kernel(query, row) * system[index][rows.length + output]) / system[index][index],
+      0,
+    );
+  return queries.flatMap((query) => [predict(query, 0), predict(query, 1)]);
+}
+
+test("with every row a landmark, it is plain kernel ridge, repeated rows and all", async () => {
+  const [rows, queries] = [[...drawRows(150, 1), ...drawRows(20, 1)], drawRows(10, 2)];
+  const ridge = await solver.fit(rows, 2, 0);
+  expectClose((await ridge.predict(matrixOf(queries))).data, plainRidge(rows, queries), "", 0.005);
+});
+
+test("leaving rows out predicts as solving without them does", async () => {
+  const rows = drawRows(150, 1);
+  const [left, kept] = [rows.slice(0, 60), rows.slice(60)];
+  const predict = await (await solver.fit(rows, 2, 0)).without(left);
+  expectClose((await predict(matrixOf(left))).data, plainRidge(kept, left), "", 0.01);
+});
+
+test("the influences of an output's examples add up to that output", async () => {
+  const rows = drawRows(80, 1).map((row, index) => ({ ...row, source: row.on.includes(0) ? index % 3 : undefined }));
+  const { outputs, influences } = await solver.fit(rows, 2, 3);
+  const summed = rows.map((_, at) =>
+    influences.data.subarray(3 * at, 3 * at + 3).reduce((total, share) => total + share),
+  );
+  expectClose(
+    summed,
+    outputs.data.filter((_, at) => at % 2 === 0),
+  );
+});
+
+test("thousands of rows are learned through a bounded number of landmarks", async () => {
+  const ridge = await solver.fit(drawRows(5000, 1), 2, 0);
+  const queries = drawRows(200, 2);
+  const { data } = await ridge.predict(matrixOf(queries));
+  expect(ridge.landmarks.shape).toEqual([1024, WIDTH]);
+  expect(queries.filter(({ on }, index) => data[2 * index] > 0.5 === on.includes(0)).length).toBeGreaterThan(185);
+});
