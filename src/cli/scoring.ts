@@ -30,11 +30,15 @@ export function addScoringCommands(program: Command): void {
     (name: string, data: string[], flags: SharedFlags & LoadOptions) =>
       invoke(flags, async ({ options, reading, print }) => {
         await listFiles(data);
-        const { labels, mapLabels, signal, onProgress } = reading;
+        const { labels, mapLabels, ...plainReading } = reading;
+        const { signal, onProgress } = options;
         const model = await load(name, options);
-        const scores = await evaluate(model, read(data, reading), { labels, mapLabels, signal, onProgress }).finally(
-          model.close,
-        );
+        const scores = await evaluate(model, read(data, plainReading), {
+          labels,
+          mapLabels,
+          signal,
+          onProgress,
+        }).finally(model.close);
         const { precision = "int8", threshold } = options;
         print(
           { ...scores, settings: { model: name, data, precision, threshold, labels, mapLabels } },

@@ -1,11 +1,13 @@
 import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import { addInto, joinRows, rows, sumRows, toUnit } from "../engine/values.js";
-import type { Row } from "./ridge.js";
+import { BACKGROUND } from "../text/background.js";
+import { evenlySpaced, type Row } from "./ridge.js";
 import { bestSegments, EDGES, edgesOf, type Segment, strengths } from "./segments.js";
 import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
 
 const NOISE = 0.2;
+const FEW_UNMARKED = 10;
 
 /** How much of a span's vector is its passage's. */
 const CONTEXT = 0.5;
@@ -17,7 +19,7 @@ const LONE_MARGIN = 0.4;
 export const phraseRidge: TaughtHead = {
   ridgeCount: 2,
 
-  async pose({ labels, lessons, terms }) {
+  async pose({ labels, lessons, terms, read }) {
     const marked = [...lessons, ...terms].flatMap(({ spans }) => spans);
     const counts = labels.map((label) => marked.filter((span) => span.label === label).length);
     const spanRows = (lesson: Lesson): Row[] =>
@@ -28,7 +30,12 @@ export const phraseRidge: TaughtHead = {
         return { vector: spanVectors(lesson, [span]).data, on: [column], noise, source: span.source };
       });
 
-    const finder = { byLesson: lessons.map(wordRows), others: terms.flatMap(wordRows), outputCount: EDGES };
+    // With next to no unmarked word to go by, every word would look like a span.
+    const unmarkedCount = lessons.flatMap(wordRows).filter(({ on }) => on.length === 0).length;
+    const everyday = unmarkedCount < FEW_UNMARKED ? await read(evenlySpaced(BACKGROUND, 20)) : [];
+    const others = [...terms, ...everyday.map((reading) => ({ ...reading, spans: [] }))].flatMap(wordRows);
+
+    const finder = { byLesson: lessons.map(wordRows), others, outputCount: EDGES };
     const labeller = { byLesson: lessons.map(spanRows), others: terms.flatMap(spanRows), outputCount: labels.length };
     const bar = Math.max(1 / 3, 0.52 - 0.45 / Math.sqrt(marked.length));
     const calibration = { strength: 4, margin: 3.5, bias: -3.4 };

@@ -41,9 +41,13 @@ function kernel(a: Tensor, b: Tensor): Tensor {
   return mul(mul(closeness, closeness), closeness);
 }
 
-export function compilePrediction(landmarks: Values, weights: Values, runtime: Runtime): Promise<Program> {
-  const vectors = input("vectors", ["rows", landmarks.shape[1]]);
-  return Program.compile([matmul(kernel(vectors, constant(landmarks)), constant(weights))], runtime);
+export async function compilePrediction(
+  { landmarks, outputs }: Omit<RidgeWeights, "influences">,
+  runtime: Runtime,
+): Promise<Predict> {
+  const given = input("vectors", ["rows", landmarks.shape[1]]);
+  const program = await Program.compile([matmul(kernel(given, constant(landmarks)), constant(outputs))], runtime);
+  return async (vectors) => (await program.run({ vectors }))[0];
 }
 
 export interface Ridge extends RidgeWeights {

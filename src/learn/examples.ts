@@ -32,7 +32,7 @@ export function labelsOf(marked: readonly { spans: readonly { label: string }[] 
 export async function markPassages(
   examples: readonly Example[],
   tokenizer: Tokenizer,
-  { onProgress }: Watch = {},
+  watch: Watch = {},
 ): Promise<MarkedPassage[]> {
   const stretches = examples.flatMap(({ text, spans }, example) =>
     splitPassages(text, spans).map((range) => ({ text, range, example })),
@@ -47,12 +47,17 @@ export async function markPassages(
     return { ...passage, example, spans };
   });
 
-  const note = (count: number, what: string): void => {
-    if (count > 0) onProgress?.({ stage: "note", message: `${what}: ${count}.` });
-  };
-  note(counts.widened, "Spans that begin or end inside a word, and are learned as whole words");
-  note(counts.overlapped, "Spans that overlap a longer one, and are not learned");
+  noteCount("Spans that begin or end inside a word, and are learned as whole words", counts.widened, watch);
+  noteOverlaps(counts.overlapped, watch);
   return marked.filter(({ words }) => words.length > 0);
+}
+
+export function noteOverlaps(count: number, watch: Watch): void {
+  noteCount("Spans that overlap a longer one, and are not learned", count, watch);
+}
+
+function noteCount(what: string, count: number, { onProgress }: Watch): void {
+  if (count > 0) onProgress?.({ stage: "note", message: `${what}: ${count}.` });
 }
 
 /** The index of each word's tag among `tagsOfLabels(labels)`. Spans of other labels count as O. */

@@ -75,7 +75,7 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
   try {
     while (position.step < schedule.steps) {
       const { step, best } = position;
-      // The score comes before its step is counted as done, so that a stop during it cannot skip it.
+      // Scoring opens a step, so that a run stopped in the middle of it scores again when resumed.
       if (dev && step > 0 && step % dev.every === 0 && best?.step !== step) await score(dev);
       throwIfAborted(signal);
       const { loss, gradients } = await course.step(step);
@@ -91,7 +91,10 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
     }
     if (dev && position.step === schedule.steps) await score(dev);
   } catch (error) {
-    if (signal?.aborted && position.step > saved.step) await save();
+    if (signal?.aborted && checkpoint) {
+      if (position.step > saved.step) await save();
+      note(`Stopped after step ${position.step}. To go on, repeat the command with --resume.`);
+    }
     if (error instanceof SpanlearnError && error.code === "diverged") await checkpoint?.remove();
     throw error;
   }

@@ -1,17 +1,20 @@
 import { SpanlearnError } from "../errors.js";
+import { LabelChoice } from "../formats/labels.js";
 import { type Scores, SpanScorer } from "../metrics/spans.js";
 import type { Examples, TagOptions } from "../options.js";
 import type { Document, Span } from "../text/document.js";
 import { documentsOf } from "./gather.js";
 import type { Model } from "./model.js";
 
-/** Tags labelled documents, and scores the spans found against theirs. */
+/** Tags labelled documents, and scores the spans found against theirs. `mapLabels` and `labels` apply to both. */
 export async function evaluate(model: Model, data: Examples, options: TagOptions = {}): Promise<Scores> {
   const note = (message: string): void => options.onProgress?.({ stage: "note", message });
+  const choice = new LabelChoice(options.mapLabels, options.labels);
   let [scored, unlabelled] = [0, 0];
   async function* labelled(): AsyncGenerator<Document> {
-    for await (const { text, spans } of documentsOf(data, "document", "markup", options)) {
-      if (spans) yield { text, gold: spans.filter(({ label }) => options.labels?.includes(label) ?? true) };
+    for await (const document of documentsOf(data, "document", "markup", options)) {
+      const { text, spans } = choice.apply(document);
+      if (spans) yield { text, gold: spans };
       else unlabelled++;
     }
   }

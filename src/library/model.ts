@@ -1,16 +1,5 @@
-import { resolve } from "node:path";
-import { SpanlearnError } from "../errors.js";
-import { toDocument } from "../formats/given.js";
-import { LabelChoice } from "../formats/labels.js";
-import type { Description, SaveOptions, SpanOptions, TagOptions } from "../options.js";
-import type { EngineProcess } from "../process/engine-process.js";
+import type { Description, SaveOptions, TagOptions } from "../options.js";
 import type { Document, Many, TaggedDocument } from "../text/document.js";
-import { checkName, checkOptions } from "./check-options.js";
-import { documentsOf } from "./gather.js";
-import { readAhead } from "./read-ahead.js";
-
-/** How much text goes to the engine at once: enough for it to batch windows of equal length. */
-const GROUP_CHARACTERS = 60_000;
 
 /** A tagger, in a process of its own. While idle it does not keep the program running. */
 export interface Model extends Readonly<Description> {
@@ -21,62 +10,4 @@ export interface Model extends Readonly<Description> {
   save(folder: string, options?: SaveOptions): Promise<void>;
   /** Ends the model's process, and frees its memory. */
   close(): Promise<void>;
-}
-
-export function modelIn(engine: EngineProcess, description: Description, defaults: SpanOptions): Model {
-  function tagger(given: TagOptions): (documents: Document[]) => Promise<TaggedDocument[]> {
-    checkOptions(given);
-    const { threshold = defaults.threshold, explain = defaults.explain, signal } = given;
-    const choice = chooseLabels(
-      description.labels,
-      given.mapLabels ?? defaults.mapLabels,
-      given.labels ?? defaults.labels,
-    );
-    return async (documents) => {
-      const texts = documents.map(({ text }) => text);
-      const found = await engine.call("tag", { texts, threshold, explain }, { signal });
-      return documents.map((document, index) => {
-        const { spans } = choice.apply({ text: document.text, spans: found[index] }) as TaggedDocument;
-        return { ...document, spans };
-      });
-    };
-  }
-  tagger({});
-
-  return {
-    ...description,
-    async tag(document, options = {}) {
-      const checked = toDocument(typeof document === "string" ? { text: document } : document, "the document");
-      return (await tagger(options)([checked]))[0];
-    },
-    async *tagAll(documents, options = {}) {
-      const tag = tagger(options);
-      const source = documentsOf(documents, "document", "text", options);
-      let done = 0;
-      for await (const group of readAhead(source, ({ text }) => text.length + 20, GROUP_CHARACTERS)) {
-        const tagged = await tag(group);
-        done += group.length;
-        options.onProgress?.({ stage: "tag", done });
-        yield* tagged;
-      }
-    },
-    async save(folder, options = {}) {
-      checkName("a folder to save the model in", folder);
-      checkOptions(options);
-      await engine.call("save", { folder: resolve(folder), force: options.force }, options);
-    },
-    close: () => engine.close(),
-  };
-}
-
-/** A name that the model does not have would silently find nothing. */
-function chooseLabels(own: string[], mapLabels: Record<string, string> = {}, labels?: string[]): LabelChoice {
-  const choice = new LabelChoice(mapLabels, labels);
-  const renamed = own.map((label) => (Object.hasOwn(mapLabels, label) ? mapLabels[label] : label));
-  const unknown = labels?.find((label) => !renamed.includes(label));
-  if (unknown === undefined) return choice;
-  throw new SpanlearnError(
-    "bad-option",
-    `--labels names "${unknown}", but the model's labels are ${renamed.join(", ")}.`,
-  );
 }

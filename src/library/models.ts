@@ -14,7 +14,8 @@ import {
 import { EngineProcess } from "../process/engine-process.js";
 import { checkName, checkOptions, settingsOf, TRAIN_ONLY } from "./check-options.js";
 import { documentsOf, gatherCorpus, gatherExamples, requireSpans } from "./gather.js";
-import { type Model, modelIn } from "./model.js";
+import type { Model } from "./model.js";
+import { modelIn } from "./remote-model.js";
 
 /** Loads a model folder, or a token classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {

@@ -1,9 +1,12 @@
 import type { Passage } from "../encoder/tokenizer.js";
 import type { Reading } from "../encoder/word-vectors.js";
-import type { Program, Runtime } from "../engine/program.js";
+import type { Runtime } from "../engine/program.js";
 import { sumRows } from "../engine/values.js";
 import { compilePrediction, type Predict } from "../heads/ridge.js";
+import { TermList } from "../heads/term-list.js";
+import type { Term } from "../options.js";
 import type { Evidence, FoundSpan } from "../text/document.js";
+import { withoutOverlaps } from "../text/overlaps.js";
 import type { WordSpan } from "../text/tags.js";
 import { type FoundWords, type TaggingOptions, tagTexts } from "./tagger.js";
 import { type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
@@ -12,20 +15,24 @@ const EXAMPLES_SHOWN = 3;
 
 /** Tags with the heads that `teach` solved for. */
 export class TaughtTagger {
-  private constructor(
+  readonly #terms: TermList[];
+
+  constructor(
     private readonly taught: Taught,
-    /** For each head: a program for each ridge, then one for the last ridge's influences. */
-    private readonly programs: Map<SolvedHead, Program[]>,
-  ) {}
+    /** For each head: its ridges, and then, to explain, its last ridge's influences. */
+    private readonly predictors: Predict[][],
+  ) {
+    this.#terms = taught.heads.map((head) => new TermList(head.kind === "phrase-ridge" ? termsOf(head, taught) : []));
+  }
 
   static async compile(taught: Taught, runtime: Runtime): Promise<TaughtTagger> {
-    const programs = new Map<SolvedHead, Program[]>();
-    for (const head of taught.heads) {
-      const { landmarks, influences } = head.ridges[head.ridges.length - 1];
-      const ridges = head.ridges.map((ridge) => compilePrediction(ridge.landmarks, ridge.outputs, runtime));
-      programs.set(head, await Promise.all([...ridges, compilePrediction(landmarks, influences, runtime)]));
-    }
-    return new TaughtTagger(taught, programs);
+    const predictors = taught.heads.map(({ ridges }) => {
+      const { landmarks, influences } = ridges[ridges.length - 1];
+      return Promise.all(
+        [...ridges, { landmarks, outputs: influences }].map((ridge) => compilePrediction(ridge, runtime)),
+      );
+    });
+    return new TaughtTagger(taught, await Promise.all(predictors));
   }
 
   async tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]> {
@@ -42,25 +49,17 @@ export class TaughtTagger {
       };
       byEncoder.push(await tagTexts(texts, vectors.encoder.tokenizer, find));
     }
-    return texts.map((text, index) =>
-      withoutOverlaps(
-        byEncoder.flatMap((found) => found[index]),
-        text.length,
-      ),
+    // Where two heads claim the same words, the surer one has them.
+    return texts.map((_, index) =>
+      withoutOverlaps(byEncoder.flatMap((found) => found[index]).sort((a, b) => b.score - a.score)),
     );
-  }
-
-  async release(): Promise<void> {
-    for (const program of [...this.programs.values()].flat()) await program.release();
   }
 
   async #find(head: SolvedHead, reading: Reading, { threshold, explain }: TaggingOptions): Promise<FoundWords[]> {
-    const predictors = (this.programs.get(head) as Program[]).map(
-      (program): Predict =>
-        async (vectors) =>
-          (await program.run({ vectors }))[0],
-    );
-    const spans = await TAUGHT_HEADS[head.kind].find(head.settings, reading, predictors, threshold);
+    const index = this.taught.heads.indexOf(head);
+    const predictors = this.predictors[index];
+    const found = await TAUGHT_HEADS[head.kind].find(head.settings, reading, predictors, threshold);
+    const spans = this.#terms[index].addTo(found, reading.words);
     if (!explain) return spans;
     const influence = predictors[predictors.length - 1];
     return Promise.all(
@@ -88,11 +87,10 @@ export class TaughtTagger {
   }
 }
 
-/** Where two heads claim the same words, the surer one has them. */
-function withoutOverlaps(spans: FoundSpan[], textLength: number): FoundSpan[] {
-  const taken = new Uint8Array(textLength);
-  return spans
-    .sort((a, b) => b.score - a.score)
-    .filter(({ start, end }) => !taken.subarray(start, end).includes(1) && taken.fill(1, start, end))
-    .sort((a, b) => a.start - b.start);
+/** A listed name is that name wherever it stands. A listed verb may mean something else, so it is only an example. */
+function termsOf({ settings }: SolvedHead, { examples }: Taught): Term[] {
+  return examples
+    .filter(({ isTerm }) => isTerm)
+    .flatMap(({ text, spans }) => spans.map(({ label }) => ({ term: text, label })))
+    .filter(({ label }) => settings.labels.includes(label));
 }

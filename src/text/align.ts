@@ -1,5 +1,6 @@
 import type { Range, Span } from "./document.js";
 import { countWhile } from "./offsets.js";
+import { longestOf } from "./overlaps.js";
 import type { WordSpan } from "./tags.js";
 
 export interface Alignment {
@@ -13,20 +14,21 @@ export interface Alignment {
 
 /** Turns the spans that touch some words into runs of those words. */
 export function alignSpans(words: readonly Range[], spans: readonly Span[]): Alignment {
-  const touching = spans
-    .map(({ start, end, label }) => {
-      const from = countWhile(words.length, (word) => words[word].end <= start);
-      const to = countWhile(words.length, (word) => words[word].start < end);
-      return { from, to, label, start, end };
-    })
-    .filter(({ from, to }) => from < to)
-    .sort((a, b) => b.to - b.from - (a.to - a.from) || a.from - b.from || (a.label < b.label ? -1 : 1));
-
-  const taken = new Uint8Array(words.length);
-  const kept = touching.filter(({ from, to }) => !taken.subarray(from, to).includes(1) && taken.fill(1, from, to));
+  const touching = spans.flatMap((span) => {
+    const start = countWhile(words.length, (word) => words[word].end <= span.start);
+    const end = countWhile(words.length, (word) => words[word].start < span.end);
+    if (start >= end) return [];
+    return {
+      start,
+      end,
+      label: span.label,
+      isWidened: words[start].start < span.start || words[end - 1].end > span.end,
+    };
+  });
+  const kept = longestOf(touching);
   return {
-    spans: kept.map(({ from, to, label }) => ({ from, to, label })).sort((a, b) => a.from - b.from),
-    widened: kept.filter(({ from, to, start, end }) => words[from].start < start || words[to - 1].end > end).length,
+    spans: kept.map(({ start, end, label }) => ({ from: start, to: end, label })),
+    widened: kept.filter(({ isWidened }) => isWidened).length,
     overlapped: touching.length - kept.length,
   };
 }

@@ -17,9 +17,10 @@ export function taughtDetector(encoder: string | undefined, options: Compute & W
     return {
       async detect(episode, rows) {
         const examples = keepExamples(episode.support.map((row) => sampler.exampleIn(episode, row)));
-        const tagger = await TaughtTagger.compile({ heads: await teacher.teach(examples), examples }, options);
+        const heads = await teacher.teach(examples);
+        const predictors = heads.map(({ ridges }) => ridges.map(({ predict }) => predict));
         const texts = rows.map((row) => sampler.examples[row].text);
-        return tagger.tag(texts, {}).finally(() => tagger.release());
+        return new TaughtTagger({ heads, examples }, predictors).tag(texts, {});
       },
       release: () => teacher.release(),
     };

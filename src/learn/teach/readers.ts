@@ -5,14 +5,16 @@ import type { Watch } from "../../progress.js";
 import { openNamedEncoder } from "../encoders.js";
 import type { Reader } from "./teacher.js";
 
-/** The middle layers know most about where a name begins and ends. */
-const PHRASE_LAYERS: Reader["twelfths"] = [5, 10];
+type Manner = Omit<Reader, "open">;
 
-/** A masked language model's top layers serve its own task, and its low ones know which word this is. */
-const WORD_LAYERS: Reader["twelfths"] = [1, 10];
+/** The middle layers know most about where a name begins and ends. */
+const PHRASES: Manner = { twelfths: [5, 10], handicap: 0 };
 
 /** A paraphrase model's top layers put words of one meaning together, across languages. */
-const PARAPHRASE_LAYERS: Reader["twelfths"] = [5, 12];
+const WORDS_BY_MEANING: Manner = { twelfths: [5, 12], handicap: 0 };
+
+/** A masked language model's top layers serve its own task, and it keeps synonyms further apart. */
+const WORDS: Manner = { twelfths: [1, 10], handicap: 0.1 };
 
 /** Which encoder each kind of head reads: the one named, or else the one that suits it. */
 export function chooseReaders(name: string | undefined, watch: Watch): Record<TaughtKind, Reader> {
@@ -25,8 +27,8 @@ export function chooseReaders(name: string | undefined, watch: Watch): Record<Ta
   return {
     "word-ridge": {
       open: opener(forWords),
-      twelfths: forWords.startsWith(WORD_ENCODER) ? PARAPHRASE_LAYERS : WORD_LAYERS,
+      ...(/paraphrase|sentence-transformers/.test(forWords) ? WORDS_BY_MEANING : WORDS),
     },
-    "phrase-ridge": { open: opener(name ?? DEFAULT_ENCODER), twelfths: PHRASE_LAYERS },
+    "phrase-ridge": { open: opener(name ?? DEFAULT_ENCODER), ...PHRASES },
   };
 }

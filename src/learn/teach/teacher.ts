@@ -9,8 +9,9 @@ import type { TaughtKind } from "../../model/manifest.js";
 import { type KeptExample, type SolvedHead, type SourceSpan, TAUGHT_HEADS } from "../../model/taught.js";
 import type { Watch } from "../../progress.js";
 import { rangeOfWords } from "../../text/align.js";
-import { markPassages } from "../examples.js";
-import { BACKGROUND } from "./background.js";
+import { BACKGROUND } from "../../text/background.js";
+import { longestOf } from "../../text/overlaps.js";
+import { markPassages, noteOverlaps } from "../examples.js";
 import { type Group, groupLabels } from "./groups.js";
 
 /** How many example spans a head can name as evidence. Each costs a column of weights. */
@@ -20,6 +21,8 @@ const SOURCES = 1024;
 export interface Reader {
   open(): Promise<Encoder>;
   twelfths: [number, number];
+  /** How much lower a right answer's strength is with this encoder than with its head's default. */
+  handicap: number;
 }
 
 /** A solved head, with what it takes to score it on lessons that are left out. */
@@ -44,7 +47,13 @@ export class Teacher {
     return new Teacher(await RidgeSolver.compile(options), readers, options);
   }
 
-  async teach(examples: KeptExample[], unlabelled: string[] = []): Promise<Fitted[]> {
+  async teach(given: KeptExample[], unlabelled: string[] = []): Promise<Fitted[]> {
+    // Overlaps are settled before the labels go to their several heads.
+    const examples = given.map((example) => ({ ...example, spans: longestOf(example.spans) }));
+    noteOverlaps(
+      given.flatMap(({ spans }) => spans).length - examples.flatMap(({ spans }) => spans).length,
+      this.options,
+    );
     const heads: Fitted[] = [];
     for (const group of groupLabels(examples)) heads.push(await this.#fit(group, examples, unlabelled));
     return heads;
@@ -88,6 +97,8 @@ export class Teacher {
     const solve = ({ byLesson, others, outputCount }: Problem, sourceCount = 0): Promise<Ridge> =>
       this.solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
     const { settings, problems } = await head.pose(material, async (problem) => (await solve(problem)).predict);
+    settings.bar -= this.readers[kind].handicap;
+    settings.calibration.bias += settings.calibration.strength * this.readers[kind].handicap;
     const ridges: Ridge[] = [];
     for (const problem of problems) ridges.push(await solve(problem, problem === problems.at(-1) ? sources.length : 0));
     return { kind, settings, vectors, ridges, sources, problems, lessons: material.lessons };

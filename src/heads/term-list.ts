@@ -1,0 +1,46 @@
+import type { Term } from "../options.js";
+import { spelling, splitRuns } from "../text/words.js";
+import type { ScoredSpan } from "./taught-head.js";
+
+/** Finds listed terms as they are written, word for word. */
+export class TermList {
+  /** By their letters with no spaces, since a script without spaces has no fixed words. */
+  readonly #labels = new Map<string, string>();
+  readonly #beginnings = new Set<string>();
+
+  constructor(terms: Term[]) {
+    for (const { term, label } of terms) {
+      const runs = splitRuns(term, { start: 0, end: term.length });
+      const letters = runs.map(({ start, end }) => spelling(term.slice(start, end))).join("");
+      this.#labels.set(letters, label);
+      for (let length = 1; length <= letters.length; length++) this.#beginnings.add(letters.slice(0, length));
+    }
+  }
+
+  /** A term is certain, and replaces what it overlaps, unless it is only part of a longer span. */
+  addTo(found: ScoredSpan[], words: string[]): ScoredSpan[] {
+    if (this.#labels.size === 0) return found;
+    const matches: ScoredSpan[] = [];
+    for (let from = 0; from < words.length; ) {
+      const match = this.#longestAt(from, words);
+      const isPart =
+        match &&
+        found.some((span) => span.from <= from && match.to <= span.to && span.to - span.from > match.to - from);
+      if (match && !isPart) matches.push(match);
+      from = match?.to ?? from + 1;
+    }
+    const apart = found.filter((span) => !matches.some(({ from, to }) => from < span.to && span.from < to));
+    return [...apart, ...matches];
+  }
+
+  #longestAt(from: number, words: string[]): ScoredSpan | undefined {
+    let [letters, longest] = ["", undefined as ScoredSpan | undefined];
+    for (let to = from + 1; to <= words.length; to++) {
+      letters += spelling(words[to - 1]);
+      if (!this.#beginnings.has(letters)) break;
+      const label = this.#labels.get(letters);
+      if (label !== undefined) longest = { from, to, label, score: 1 };
+    }
+    return longest;
+  }
+}

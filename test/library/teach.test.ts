@@ -1,0 +1,204 @@
+import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { episodesTest, evaluate, load, pull, read, teach } from "spanlearn";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { example, scratch, tiny } from "../fixtures.js";
+
+const linesOf = (name) => readFileSync(example(name), "utf8").trim().split("\n");
+const [EVENTS, ENTITIES] = ["events.txt", "entities.txt"].map(linesOf);
+
+const NOTHING = [
+  "The soup was too salty, so we ordered bread.",
+  "It will be cloudy for most of the morning.",
+  "Please close the window before you go to bed.",
+  "Les enfants jouent dans le jardin.",
+];
+
+async function taught(examples, options) {
+  const model = await teach(examples, options);
+  onTestFinished(model.close);
+  return model;
+}
+
+const marks = async (model, text, options) =>
+  (await model.tag(text, options)).spans.map((span) => `${span.text}/${span.label}`);
+const marksIn = async (model, texts) => (await Promise.all(texts.map((text) => marks(model, text)))).flat();
+
+describe("a model of events and entities", async () => {
+  const model = await teach([...EVENTS.slice(0, 10), ...ENTITIES]);
+  afterAll(model.close);
+
+  test("finds both kinds, in words and languages that it was not taught", async () => {
+    expect(await marks(model, "Police detained Karl Brandt in Vienna.")).toEqual([
+      "detained/Arrest",
+      "Karl Brandt/Person",
+      "Vienna/Place",
+    ]);
+    expect(await marks(model, "La ministre a démissionné hier.")).toEqual(["démissionné/Resign"]);
+    expect(await marksIn(model, NOTHING)).toEqual([]);
+  });
+
+  test("finds a name inside a Chinese clause, and after a French article", async () => {
+    expect(await marks(model, "张伟去年搬到了广州。")).toEqual(["张伟/Person", "广州/Place"]);
+    expect(await marks(model, "Le train pour l'Allemagne part à midi.")).toEqual(["Allemagne/Place"]);
+  });
+
+  test("scores sentences joined into one text as it does one by one", async () => {
+    const [apart, joined] = [await evaluate(model, ENTITIES), await evaluate(model, [ENTITIES.join(" ")])];
+    expect(apart.f1).toBeGreaterThan(0.9);
+    expect(Math.abs(apart.f1 - joined.f1)).toBeLessThan(0.02);
+  });
+
+  test("gives a text the same spans and scores alone, in a batch, and once saved and moved", async () => {
+    const texts = ["Oslo", "Police detained Karl Brandt.", `${"It rained and ".repeat(100)}Ida Berg resigned.`, ""];
+    const folder = join(scratch(), "model");
+    await model.save(folder);
+    renameSync(folder, `${folder}-moved`);
+    const moved = await load(`${folder}-moved`);
+    const together = [];
+    for await (const document of moved.tagAll(texts)) together.push(document);
+    await moved.close();
+    expect(together).toEqual(await Promise.all(texts.map((text) => model.tag(text))));
+    expect(moved.leftOut).toEqual(model.leftOut);
+  });
+
+  test("names the examples behind a span", async () => {
+    const [{ examples }] = (await model.tag("Guards detained the driver.", { explain: true })).spans;
+    expect(examples[0]).toMatchObject({ span: "detained", text: expect.stringContaining("accountant") });
+    expect(examples.map(({ weight }) => weight)).toEqual(examples.map(({ weight }) => weight).sort((a, b) => b - a));
+  });
+
+  test("finds more under a low threshold, and less under a high one", async () => {
+    const text = "Police arrested the thief, and two others were held.";
+    expect(await marks(model, text)).toEqual(["arrested/Arrest"]);
+    expect(await marks(model, text, { threshold: 0.99 })).toEqual([]);
+    expect(await marks(model, "Two others were jailed.", { threshold: 0.1 })).toEqual(["jailed/Arrest"]);
+  });
+});
+
+test("the order of examples and labels changes nothing", async () => {
+  const [forward, backward] = [await taught(EVENTS), await taught(EVENTS.toReversed())];
+  for (const text of linesOf("news.txt")) expect(await backward.tag(text)).toEqual(await forward.tag(text));
+});
+
+test.each([
+  ["event", "Police [arrested]{A} two men.", "Officers arrested the driver.", "arrested/A"],
+  ["name", "We flew to [Oslo]{A} on Monday.", "We drove to Bergen on Friday.", "Bergen/A"],
+  ["bare name", "[Mira Holm]{A}", "Mira Holm", "Mira Holm/A"],
+])("one example of one %s is learned from, and asks for more", async (_, line, text, wanted) => {
+  const model = await taught([line]);
+  expect(await marks(model, text)).toEqual([wanted]);
+  expect(await marksIn(model, NOTHING)).toEqual([]);
+  expect(model.leftOut).toEqual([{ label: "A", spans: 1, f1: null, needsMore: true }]);
+});
+
+test("names are taught and found inside Japanese and Thai clauses", async () => {
+  const model = await taught([
+    "昨日[マリア]{Person}は[ベルリン]{Place}へ行きました。",
+    "[トーマス]{Person}が[パリ]{Place}に住んでいます。",
+    "[ケン]{Person}は来月[ニューヨーク]{Place}と[ローマ]{Place}を訪れます。",
+    "ฉันไป[กรุงเทพ]{Place}เมื่อวานนี้",
+    "เขาอยู่ที่[เชียงใหม่]{Place}มาสองปีแล้ว",
+  ]);
+  expect(await marks(model, "アンナはロンドンへ行きました。")).toEqual(["アンナ/Person", "ロンドン/Place"]);
+  expect(await marks(model, "เราจะไปเชียงใหม่พรุ่งนี้")).toEqual(["เชียงใหม่/Place"]);
+});
+
+test("a span at word 700 of its sentence is learned from", async () => {
+  const model = await taught([`${"we walked along the road and ".repeat(117)}the mayor [resigned]{Resign}`]);
+  expect(await marks(model, "The mayor resigned.")).toEqual(["resigned/Resign"]);
+});
+
+test("copies of a text are merged, and documents with no spans key are not learned as having none", async () => {
+  const unlabelled = Array.from({ length: 30 }, (_, count) => ({ text: `Police arrested ${count} men.` }));
+  const model = await taught([
+    "He [resigned]{Resign} and was arrested.",
+    "He resigned and was [arrested]{Arrest}.",
+    ...unlabelled,
+  ]);
+  expect(model.settings).toMatchObject({ examples: 1, unlabelled: 30 });
+  expect(await marks(model, "Police arrested two men.")).toEqual(["arrested/Arrest"]);
+});
+
+test("a label added to a model leaves the old ones found, though they are unmarked in its examples", async () => {
+  const out = join(scratch(), "model");
+  await taught(EVENTS.slice(0, 5), { out });
+  const added = [
+    "The mayor [resigned]{Resign} after he was arrested.",
+    "She was arrested, and [resigned]{Resign} that night.",
+  ];
+  const model = await taught(added, { from: out, out, force: true });
+  expect(await marks(model, "He was arrested, and later resigned.")).toEqual(["arrested/Arrest", "resigned/Resign"]);
+  expect(model.settings.examples).toBe(7);
+});
+
+test("terms teach events, and names are found as listed", async () => {
+  const terms = [
+    ["flooded", "Flood"],
+    ["inundated", "Flood"],
+    ["Zorbex 9", "Product"],
+  ].map(([term, label]) => ({ term, label }));
+  const model = await taught([], { terms });
+  expect(await marks(model, "The river flooded the town.")).toEqual(["flooded/Flood"]);
+  expect(await marks(model, "She has used Zorbex 9 for years.")).toEqual(["Zorbex 9/Product"]);
+  expect(await marksIn(model, NOTHING)).toEqual([]);
+});
+
+test("episodes of teach beat string matching where the triggers vary", async () => {
+  const size = { ways: 2, shots: 2, episodes: 20 };
+  const [learned, matched] = [
+    await episodesTest(EVENTS, size),
+    await episodesTest(EVENTS, { ...size, baseline: "string-match" }),
+  ];
+  expect(learned.f1).toBeGreaterThan(matched.f1 + 0.2);
+});
+
+describe("on an encoder in a folder", () => {
+  async function setUp() {
+    const [encoder, out, copy] = ["encoder", "model", "copy"].map((name) => join(scratch(), name));
+    cpSync(tiny(), encoder, { recursive: true });
+    const model = await taught(read(example("entities.txt")), { encoder, out });
+    return { encoder, out, copy, answer: await model.tag("Mira Holm left Oslo", { threshold: 0 }) };
+  }
+
+  test("a model refuses other weights", async () => {
+    const { encoder, out } = await setUp();
+    const weights = readFileSync(join(encoder, "model.safetensors"));
+    weights[weights.length - 4] ^= 1;
+    writeFileSync(join(encoder, "model.safetensors"), weights);
+    await expect(load(out)).rejects.toThrow("taught on other weights");
+  });
+
+  test("a pulled copy holds its encoder, and keeps it when saved again", async () => {
+    const { encoder, out, copy, answer } = await setUp();
+    await pull(out, { out: copy });
+    rmSync(encoder, { recursive: true });
+    await expect(load(out)).rejects.toThrow("pull --out");
+    const model = await load(copy);
+    await model.save(out, { force: true });
+    await model.close();
+    rmSync(copy, { recursive: true });
+    const again = await load(out);
+    expect(await again.tag(answer.text, { threshold: 0 })).toEqual(answer);
+    await again.close();
+  });
+
+  test("a manifest that points outside its folder is refused", async () => {
+    const path = join((await setUp()).out, "spanlearn.json");
+    writeFileSync(path, readFileSync(path, "utf8").replace('"sha256"', '"folder": "../encoder", "sha256"'));
+    await expect(load(join(path, ".."))).rejects.toMatchObject({
+      code: "bad-model",
+      message: expect.stringContaining("inside"),
+    });
+  });
+});
+
+test("of overlapping spans the longest is learned, and the rest are counted", async () => {
+  const notes = [];
+  const onProgress = ({ message }) => message && notes.push(message);
+  const model = await taught(["The [[Oslo]{Place} Choir]{Group} sang, and [[sang]{Sing} again]{Group}."], {
+    encoder: tiny(),
+    onProgress,
+  });
+  expect([model.labels, notes]).toEqual([["Group"], [expect.stringMatching(/overlap.*: 2/)]]);
+});
