@@ -40,13 +40,16 @@ export interface ComputeOptions extends Watch {
   precision?: Precision;
 }
 
-export interface SpanOptions {
-  /** Keeps the spans that score at least this, in place of the model's own thresholds. */
-  threshold?: number;
-  /** Keeps only these labels. */
-  labels?: string[];
+export interface LabelOptions {
   /** Renames labels, from old to new. */
   mapLabels?: Record<string, string>;
+  /** Keeps only these labels, after renaming. */
+  labels?: string[];
+}
+
+export interface SpanOptions extends LabelOptions {
+  /** Keeps the spans that score at least this, in place of the model's own thresholds. */
+  threshold?: number;
   /** Gives each span of a taught model the examples behind it. */
   explain?: boolean;
 }
@@ -66,7 +69,7 @@ export interface PullOptions extends SaveOptions {
   out?: string;
 }
 
-export interface LearnOptions extends ComputeOptions, SaveOptions {
+export interface LearnOptions extends ComputeOptions, LabelOptions, SaveOptions {
   /** A Hub name, `name@revision`, or the folder of a checkpoint or trained model. */
   encoder?: string;
   /** A folder to save the model in. */
@@ -147,7 +150,7 @@ export interface EpisodesTrainOptions extends EpisodeOptions, FineTuneOptions {
 }
 
 /** With neither `model` nor `baseline`, the test is of what `teach` does. */
-export interface EpisodesTestOptions extends EpisodeOptions, ComputeOptions {
+export interface EpisodesTestOptions extends EpisodeOptions, ComputeOptions, LabelOptions {
   encoder?: string;
   /** A folder that `episodesTrain` wrote. */
   model?: string;
@@ -169,7 +172,7 @@ export interface EpisodesResult {
 }
 
 /** Each list's default is all of the paper's values. The sweeps use the first head, ways and shots. */
-export interface EpisodesGridOptions extends ComputeOptions {
+export interface EpisodesGridOptions extends ComputeOptions, LabelOptions {
   dev: Examples;
   test: Examples;
   /** Takes the page and a result for each run. Runs whose results are there are not repeated. */

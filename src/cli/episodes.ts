@@ -12,12 +12,12 @@ import {
 } from "../index.js";
 import { EPISODE_HEAD_NAMES, MIX_NAMES, PAPER, SWEEP_NAMES } from "../options.js";
 import { gridTable } from "../report/grid-table.js";
-import { layers, list, number, numbers, type SharedFlags, withFlags } from "./flags.js";
+import { layers, list, number, numbers, repeated, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { percent, printable, table } from "./terminal.js";
 
-type TrainFlags = SharedFlags & Omit<EpisodesTrainOptions, "dev"> & { dev: string };
-type GridFlags = SharedFlags & Omit<EpisodesGridOptions, "dev" | "test"> & { dev: string; test: string };
+type TrainFlags = SharedFlags & Omit<EpisodesTrainOptions, "dev"> & { dev: string[] };
+type GridFlags = SharedFlags & Omit<EpisodesGridOptions, "dev" | "test"> & { dev: string[]; test: string[] };
 
 export function addEpisodeCommands(program: Command): void {
   const episodes = program.command("episodes").description("Few-shot event detection, N-way K-shot (Tuo et al., 2022)");
@@ -29,7 +29,7 @@ export function addEpisodeCommands(program: Command): void {
   const withTraining = (command: Command): Command =>
     command
       .argument("<data...>", "rows of the training labels")
-      .requiredOption("--dev <data>", "rows of other labels, which choose the weights to keep")
+      .requiredOption("--dev <data>", "rows of other labels, which choose the weights to keep", repeated)
       .option("--encoder <name>", `a Hub name or a folder (default: ${PAPER.encoder})`)
       .option(
         "--layers <list>",
@@ -73,7 +73,7 @@ export function addEpisodeCommands(program: Command): void {
 
   const grid = withTraining(episodes.command("grid"))
     .description("Make the paper's table and plots, skipping the runs that are done")
-    .requiredOption("--test <data>", "rows of the test labels")
+    .requiredOption("--test <data>", "rows of the test labels", repeated)
     .requiredOption("--out <folder>", "where to keep the results and the page")
     .option("--head <names>", "heads (default: both)", list)
     .option("--mix <names>", "mixes (default: all six)", list)

@@ -14,7 +14,7 @@ export function addLearningCommands(program: Command): void {
   const teaching = program
     .command("teach")
     .description("Learn from a few examples, in seconds")
-    .argument("<data...>", "files, folders, globs or - with examples")
+    .argument("[data...]", "files, folders, globs or - with examples")
     .requiredOption("--out <folder>", "where to save the model")
     .option("--encoder <name>", "a Hub name or a folder, in place of the default")
     .option("--terms <file>", "a table of terms and their labels")
@@ -24,11 +24,12 @@ export function addLearningCommands(program: Command): void {
   withFlags(teaching, "teach examples.txt --out news", "reading", "compute").action(
     (data: string[], flags: TeachFlags) =>
       invoke(flags, async ({ options, reading, print }) => {
-        const { signal, onProgress, encoding, lines } = reading;
-        const terms = flags.terms === undefined ? undefined : await readTerms(flags.terms, { encoding });
-        const unlabelled =
-          flags.unlabelled && read(flags.unlabelled, { signal, onProgress, encoding, lines, marks: false });
-        const model = await teach(read(data, reading), { ...options, terms, unlabelled });
+        const { labels: kept, mapLabels, ...plainReading } = reading;
+        const { format, tagColumn, ...anyFormat } = plainReading;
+        const terms = flags.terms === undefined ? undefined : await readTerms(flags.terms, reading);
+        const unlabelled = flags.unlabelled && read(flags.unlabelled, { ...anyFormat, marks: false });
+        const examples = data.length > 0 ? read(data, plainReading) : [];
+        const model = await teach(examples, { ...options, terms, unlabelled, labels: kept, mapLabels });
         await model.close();
         const { labels, settings, leftOut } = model;
         print(

@@ -19,14 +19,18 @@ const LONE_MARGIN = 0.4;
 export const phraseRidge: TaughtHead = {
   ridgeCount: 2,
 
-  async pose({ labels, lessons, terms, read }) {
+  async pose({ labels, lessons, terms, rivals, read }) {
     const marked = [...lessons, ...terms].flatMap(({ spans }) => spans);
-    const counts = labels.map((label) => marked.filter((span) => span.label === label).length);
+    // The second ridge has outputs for the rivals' labels too, after its own.
+    const rivalSpans = rivals.flatMap(({ spans }) => spans);
+    const columns = [...labels, ...new Set(rivalSpans.map(({ label }) => label).sort())];
+    const voters = [...marked, ...rivalSpans];
+    const counts = columns.map((label) => voters.filter((span) => span.label === label).length);
     const spanRows = (lesson: Lesson): Row[] =>
       lesson.spans.map((span) => {
-        const column = labels.indexOf(span.label);
+        const column = columns.indexOf(span.label);
         // A common label's spans each count for less, so that it does not swallow the rare ones.
-        const noise = (NOISE * counts[column] * labels.length) / marked.length;
+        const noise = (NOISE * counts[column] * columns.length) / voters.length;
         return { vector: spanVectors(lesson, [span]).data, on: [column], noise, source: span.source };
       });
 
@@ -36,7 +40,11 @@ export const phraseRidge: TaughtHead = {
     const others = [...terms, ...everyday.map((reading) => ({ ...reading, spans: [] }))].flatMap(wordRows);
 
     const finder = { byLesson: lessons.map(wordRows), others, outputCount: EDGES };
-    const labeller = { byLesson: lessons.map(spanRows), others: terms.flatMap(spanRows), outputCount: labels.length };
+    const labeller = {
+      byLesson: lessons.map(spanRows),
+      others: [...terms, ...rivals].flatMap(spanRows),
+      outputCount: columns.length,
+    };
     const bar = Math.max(1 / 3, 0.52 - 0.45 / Math.sqrt(marked.length));
     const calibration = { strength: 4, margin: 3.5, bias: -3.4 };
     return { settings: { labels, threshold: 0.3, bar, calibration }, problems: [finder, labeller] };
@@ -54,7 +62,7 @@ export const phraseRidge: TaughtHead = {
       const score = calibrated(settings, strengths(outputs, segment)[0], margin);
       return { ...segment, label: settings.labels[byLabel.indexOf(best)], score };
     });
-    return found.filter(({ score }) => score >= threshold);
+    return found.filter(({ label, score }) => label !== undefined && score >= threshold);
   },
 
   vectorsOf: (reading, span) => spanVectors(reading, [span]),

@@ -27,6 +27,10 @@ export interface Material {
   lessons: Lesson[];
   /** Each is one span, with no sentence around it. */
   terms: Lesson[];
+  /** Spans of the labels that other heads of its kind have, which its own are not. */
+  rivals: Lesson[];
+  /** How much lower a right answer's strength is with this encoder than with the head's usual one. */
+  handicap: number;
   unlabelled: string[];
   /** Encodes other texts, each as one passage. */
   read(texts: string[]): Promise<Reading[]>;

@@ -4,14 +4,13 @@ import type { ScoredSpan } from "./taught-head.js";
 
 /** Finds listed terms as they are written, word for word. */
 export class TermList {
-  /** By their letters with no spaces, since a script without spaces has no fixed words. */
   readonly #labels = new Map<string, string>();
   readonly #beginnings = new Set<string>();
 
   constructor(terms: Term[]) {
     for (const { term, label } of terms) {
       const runs = splitRuns(term, { start: 0, end: term.length });
-      const letters = runs.map(({ start, end }) => spelling(term.slice(start, end))).join("");
+      const letters = runs.map(({ start, end }) => keyOf(term.slice(start, end))).join("");
       this.#labels.set(letters, label);
       for (let length = 1; length <= letters.length; length++) this.#beginnings.add(letters.slice(0, length));
     }
@@ -36,11 +35,17 @@ export class TermList {
   #longestAt(from: number, words: string[]): ScoredSpan | undefined {
     let [letters, longest] = ["", undefined as ScoredSpan | undefined];
     for (let to = from + 1; to <= words.length; to++) {
-      letters += spelling(words[to - 1]);
+      letters += keyOf(words[to - 1]);
       if (!this.#beginnings.has(letters)) break;
       const label = this.#labels.get(letters);
       if (label !== undefined) longest = { from, to, label, score: 1 };
     }
     return longest;
   }
+}
+
+/** A script without spaces has no fixed words, so there only the letters count. */
+function keyOf(word: string): string {
+  const [run] = splitRuns(word, { start: 0, end: word.length });
+  return run?.unspaced ? spelling(word) : `${spelling(word)} `;
 }

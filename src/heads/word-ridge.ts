@@ -22,20 +22,24 @@ export const wordRidge: TaughtHead = {
   ridgeCount: 1,
 
   async pose(material, solve) {
-    const { labels, lessons, terms, unlabelled } = material;
+    const { labels, lessons, terms, rivals, handicap, unlabelled } = material;
     const problem = {
       byLesson: lessons.map((lesson) => wordRows(lesson, labels)),
-      others: [...terms.flatMap((term) => wordRows(term, labels)), ...(await nameRows(material))],
+      others: [
+        ...terms.flatMap((term) => wordRows(term, labels)),
+        ...(await nameRows(material)),
+        ...rivals.flatMap(rivalRows),
+      ],
       outputCount: EDGES * labels.length,
     };
     // Fewer labels leave more of a text with nothing to find, and more examples raise every output.
     const shots = [...lessons, ...terms].flatMap(({ spans }) => spans).length / labels.length;
-    let bar = 0.58 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16));
+    let bar = 0.58 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
     if (unlabelled.length > 0) {
       problem.others.push(...(await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2)));
       bar -= 0.05;
     }
-    const calibration = { strength: 4.5, margin: 0, bias: -3.1 };
+    const calibration = { strength: 4.5, margin: 0, bias: 4.5 * handicap - 3.1 };
     return { settings: { labels, threshold: 0, bar, calibration }, problems: [problem] };
   },
 
@@ -68,6 +72,11 @@ function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
     if (!span) return { vector, on: [], noise: UNMARKED_NOISE };
     return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), noise: MARKED_NOISE, source: span.source };
   });
+}
+
+function rivalRows({ vectors, spans }: Lesson): Row[] {
+  const words = spans.flatMap(({ from, to }) => Array.from({ length: to - from }, (_, index) => from + index));
+  return words.map((word) => ({ vector: rows(vectors, word, word + 1).data, on: [], noise: UNMARKED_NOISE }));
 }
 
 async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row[]> {

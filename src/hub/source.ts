@@ -15,6 +15,8 @@ export interface Source {
   name: string;
   /** The commit that all the files come from. A folder has none. */
   commit?: string;
+  /** Set where the files are a copy that a taught model holds. The name and commit are then the original's. */
+  isCopy?: boolean;
   /** The local path of the first of these files that the model has. One already on disk wins over a download. */
   find(...files: string[]): Promise<string | undefined>;
   sha256(file: string): Promise<string>;

@@ -2,6 +2,7 @@ import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
 import type { Watch } from "../progress.js";
 import { alignSpans } from "../text/align.js";
 import type { Example, Span } from "../text/document.js";
+import { countWhile } from "../text/offsets.js";
 import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
 
@@ -34,13 +35,15 @@ export async function markPassages(
   tokenizer: Tokenizer,
   watch: Watch = {},
 ): Promise<MarkedPassage[]> {
-  const stretches = examples.flatMap(({ text, spans }, example) =>
-    splitPassages(text, spans).map((range) => ({ text, range, example })),
-  );
+  const stretches = examples.flatMap(({ text, spans }, example) => {
+    const own = splitPassages(text, spans).map((range) => ({ text, range, example, inside: [] as Span[] }));
+    for (const span of spans)
+      own[countWhile(own.length, (index) => own[index].range.end <= span.start)].inside.push(span);
+    return own;
+  });
   const counts = { widened: 0, overlapped: 0 };
   const marked = (await tokenizer.tokenize(stretches)).map((passage, index) => {
-    const { example, range } = stretches[index];
-    const inside = examples[example].spans.filter(({ start, end }) => start < range.end && end > range.start);
+    const { example, inside } = stretches[index];
     const { spans, widened, overlapped } = alignSpans(passage.words, inside);
     counts.widened += widened;
     counts.overlapped += overlapped;

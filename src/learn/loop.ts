@@ -1,8 +1,11 @@
+import { digest } from "../digest.js";
+import { type Encoder, WEIGHTS_FILE } from "../encoder/encoder.js";
 import { AdamW, type Gradients, type Schedule } from "../engine/adamw.js";
 import type { Values } from "../engine/tensor.js";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
-import { checkDestination } from "../model/folder.js";
+import { checkDestination, writeFolder } from "../model/folder.js";
 import type { Watch } from "../progress.js";
+import type { Example } from "../text/document.js";
 import { Checkpoint, type Position, type Run } from "./checkpoint.js";
 
 /** A checkpoint of BERT-base is over a gigabyte, so it is written no more often than this. */
@@ -23,13 +26,14 @@ export interface Course {
 }
 
 export interface LoopOptions extends Watch {
+  encoder?: string;
   out?: string;
   resume?: boolean;
   force?: boolean;
 }
 
 /** Refuses, before any work, to run where that would overwrite a model or a stopped run. */
-export async function checkStart({ out, resume, force }: LoopOptions): Promise<void> {
+export async function checkStart({ out, resume, force, encoder }: LoopOptions): Promise<void> {
   if (out === undefined) {
     if (resume) throw new SpanlearnError("bad-option", "To resume, give the `out` of the run that was stopped.");
     return;
@@ -41,7 +45,22 @@ export async function checkStart({ out, resume, force }: LoopOptions): Promise<v
       `${path} holds a stopped run. Add --resume to go on, or --force to start again.`,
     );
   }
-  await checkDestination(out, force || (resume && exists));
+  await checkDestination(out, force || (resume && exists), encoder ? [encoder] : []);
+}
+
+/** Saves a finished run's model in place of its checkpoint. It ignores Ctrl-C, which would lose more than it saves. */
+export async function saveResult(
+  { out, resume, force }: LoopOptions,
+  fill: (draft: string) => Promise<void>,
+): Promise<void> {
+  if (out === undefined) return;
+  await writeFolder(out, { force: force || resume }, fill);
+  await new Checkpoint(out).remove();
+}
+
+/** What tells one run's data and encoder from another's. */
+export async function hashInputs(examples: Example[], dev: Example[], { source }: Encoder): Promise<Run> {
+  return { data: digest(examples), dev: digest(dev), encoder: await source.sha256(WEIGHTS_FILE) };
 }
 
 /** Takes every step, and leaves the weights at their best on dev data. Gives that step and its score. */

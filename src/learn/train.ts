@@ -1,19 +1,15 @@
-import { digest } from "../digest.js";
 import { WINDOW_PIECES } from "../encoder/batches.js";
-import { WEIGHTS_FILE } from "../encoder/encoder.js";
 import type { Compute } from "../encoder/inference.js";
 import { SpanScorer } from "../metrics/spans.js";
-import { writeFolder } from "../model/folder.js";
 import { LinearTagger } from "../model/linear-tagger.js";
 import { createManifest } from "../model/manifest.js";
 import { DEFAULT_ENCODER, type TrainOptions } from "../options.js";
 import { Random } from "../random.js";
 import type { Example } from "../text/document.js";
-import { Checkpoint } from "./checkpoint.js";
 import { openNamedEncoder } from "./encoders.js";
 import { labelsOf, markPassages, mergeExamples } from "./examples.js";
 import { compileLinearStep } from "./linear-step.js";
-import { checkStart, runCourse } from "./loop.js";
+import { checkStart, hashInputs, runCourse, saveResult } from "./loop.js";
 
 const LEARNING_RATE = 5e-5;
 
@@ -27,7 +23,7 @@ export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Exampl
 
 /** Fine-tunes an encoder, all but its embeddings, with a linear head. */
 export async function train(given: Example[], options: TrainSettings): Promise<LinearTagger> {
-  const { seed = 0, learningRate = LEARNING_RATE, out, signal, onProgress } = options;
+  const { seed = 0, learningRate = LEARNING_RATE, signal, onProgress } = options;
   await checkStart(options);
   const merged = mergeExamples(given);
   const { examples, dev } = options.dev ? { examples: merged, dev: options.dev } : setAside(merged, seed);
@@ -67,7 +63,7 @@ export async function train(given: Example[], options: TrainSettings): Promise<L
 
   const stepSettings = { labels, learnEmbeddings: false, batchBytes: 1e9 };
   const linearStep = await compileLinearStep(encoder, stepSettings, new Random(seed, INITIAL), options);
-  const hashes = { data: digest(examples), dev: digest(dev), encoder: await encoder.source.sha256(WEIGHTS_FILE) };
+  const hashes = await hashInputs(examples, dev, encoder);
   const best = await runCourse(
     {
       run: { command: "train", ...hashes, ...settings, precision: options.precision },
@@ -85,11 +81,7 @@ export async function train(given: Example[], options: TrainSettings): Promise<L
   await linearStep.release();
 
   const tagger = await compileTagger(best ? { keptEpoch: best.step / epochSteps, devF1: best.f1 } : {});
-  if (out !== undefined) {
-    // Stopping now would lose more than the moment that saving takes.
-    await writeFolder(out, { force: options.force || options.resume }, (draft) => tagger.write(draft));
-    await new Checkpoint(out).remove();
-  }
+  await saveResult(options, (draft) => tagger.write(draft));
   return tagger;
 }
 

@@ -22,7 +22,7 @@ const fraction = { error: "a number from 0 to 1" };
 const episodes = whole(1, 10_000_000);
 const [ways, shots] = [whole(1, 1000), whole(1, 1000)];
 
-/** Every option of every call, so that a misspelt one is an error. Each error says what is wanted. */
+/** Each error says what is wanted. */
 const OPTIONS = {
   signal: z.instanceof(AbortSignal, { error: "an AbortSignal" }),
   onProgress: z.instanceof(Function, { error: "a function" }),
@@ -62,30 +62,62 @@ const OPTIONS = {
   sweeps: z.array(oneOf(SWEEP_NAMES), { error: "a list" }),
 };
 
-/** The grid takes a list for each of these. */
-export const GRID_LISTS = {
-  ways: listOf(ways),
-  shots: listOf(shots),
-  head: listOf(OPTIONS.head),
-  mix: listOf(OPTIONS.mix),
+function pick(...names: (keyof typeof OPTIONS)[]): Record<string, z.ZodType> {
+  return Object.fromEntries(
+    ["signal" as const, "onProgress" as const, ...names].map((option) => [option, OPTIONS[option]]),
+  );
+}
+
+const SPANS = ["threshold", "explain", "labels", "mapLabels"] as const;
+const COMPUTE = ["threads", "precision", "device", "seed"] as const;
+const EXPERIMENT = [...COMPUTE, "labels", "mapLabels", "encoder"] as const;
+const LEARN = [...EXPERIMENT, "out", "force"] as const;
+const FINE_TUNE = [...LEARN, "dev", "learningRate", "resume"] as const;
+
+/** What each call takes, so that no option is silently ignored. */
+const CALLS = {
+  tag: pick(...SPANS),
+  save: pick("force"),
+  load: pick(...SPANS, ...COMPUTE),
+  pull: pick("out", "force"),
+  teach: pick(...LEARN, "terms", "unlabelled", "from"),
+  train: { ...pick(...FINE_TUNE, "epochs", "batchSize"), head: oneOf(["linear"]) },
+  episodesTrain: pick(...FINE_TUNE, "ways", "shots", "episodes", "head", "mix", "layers"),
+  episodesTest: pick(...EXPERIMENT, "ways", "shots", "episodes", "model", "baseline", "dedupe"),
+  episodesGrid: {
+    ...pick(
+      ...EXPERIMENT,
+      "out",
+      "dev",
+      "test",
+      "learningRate",
+      "layers",
+      "sweeps",
+      "trainEpisodes",
+      "testEpisodes",
+      "seeds",
+    ),
+    ways: listOf(ways),
+    shots: listOf(shots),
+    head: listOf(OPTIONS.head),
+    mix: listOf(OPTIONS.mix),
+  },
 };
 
-export const TRAIN_ONLY = {
-  head: oneOf(["linear"]),
-  mix: oneOf(["last"]),
-  layers: z.never({ error: "left out" }),
-  from: z.never({ error: "left out" }),
-};
-
-export function checkOptions(options: unknown, own: Record<string, z.ZodType> = {}): void {
+export function checkOptions(options: unknown, call: keyof typeof CALLS): void {
   if (typeof options !== "object" || options === null) {
     throw new SpanlearnError("bad-option", `The options are ${String(options)}. Give an object.`);
   }
-  const schemas = new Map<string, z.ZodType>(Object.entries({ ...OPTIONS, ...own }));
+  const schemas = new Map<string, z.ZodType>(Object.entries(CALLS[call]));
   for (const [option, value] of Object.entries(options)) {
     const schema = schemas.get(option);
-    if (!schema) throw new SpanlearnError("bad-option", `There is no option "${option}". Options are in camel case.`);
-    const { error } = schema.optional().safeParse(value);
+    if (value === undefined) continue;
+    if (!schema)
+      throw new SpanlearnError(
+        "bad-option",
+        `${call} has no option "${option}". It takes: ${[...schemas.keys()].join(", ")}.`,
+      );
+    const { error } = schema.safeParse(value);
     if (!error) continue;
     const asFlag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     throw new SpanlearnError("bad-option", `--${asFlag} must be ${error.issues[0].message}, not ${String(value)}.`);

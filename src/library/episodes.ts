@@ -8,7 +8,7 @@ export async function episodesTrain(
   data: Examples,
   options: EpisodesTrainOptions,
 ): Promise<Record<string, string | number>> {
-  checkOptions(options);
+  checkOptions(options, "episodesTrain");
   checkName("`out`, a folder to save the model in", options.out);
   const examples = await gatherCorpus(data, "row", options);
   const settings = { ...settingsOf(options), dev: await gatherCorpus(options.dev, "dev row", options) };
@@ -17,7 +17,7 @@ export async function episodesTrain(
 
 /** Scores a method on N-way K-shot episodes. */
 export async function episodesTest(data: Examples, options: EpisodesTestOptions = {}): Promise<EpisodesResult> {
-  checkOptions(options);
+  checkOptions(options, "episodesTest");
   const examples = await gatherCorpus(data, "row", options);
   return EngineProcess.once((engine) =>
     engine.call("testEpisodes", { examples, settings: settingsOf(options) }, options),

@@ -1,9 +1,9 @@
 import { SpanlearnError } from "../errors.js";
+import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import { type Scores, SpanScorer } from "../metrics/spans.js";
 import type { Examples, TagOptions } from "../options.js";
 import type { Document, Span } from "../text/document.js";
-import { documentsOf } from "./gather.js";
 import type { Model } from "./model.js";
 
 /** Tags labelled documents, and scores the spans found against theirs. `mapLabels` and `labels` apply to both. */

@@ -1,39 +1,42 @@
-import { setImmediate } from "node:timers/promises";
-import { SpanlearnError, throwIfAborted } from "../errors.js";
-import { toDocument } from "../formats/given.js";
-import { quote } from "../formats/problems.js";
-import type { Examples } from "../options.js";
+import { SpanlearnError } from "../errors.js";
+import { documentsOf } from "../formats/given.js";
+import { LabelChoice } from "../formats/labels.js";
+import { Tally } from "../formats/tally.js";
+import type { Examples, LabelOptions, Term } from "../options.js";
 import type { Watch } from "../progress.js";
-import type { Document, Example, Many } from "../text/document.js";
-
-/** Checks what a caller passed, one document at a time. `noun` names one in messages. */
-export async function* documentsOf(
-  given: Many<string | Document>,
-  noun: string,
-  strings: "markup" | "text",
-  { signal }: Watch,
-): AsyncGenerator<Document> {
-  if (typeof given !== "object" || !(Symbol.iterator in Object(given) || Symbol.asyncIterator in Object(given))) {
-    throw new SpanlearnError("bad-data", `The ${noun}s are ${quote(given)}. Give a list of them, or read(path).`);
-  }
-  let count = 0;
-  for await (const item of given) {
-    throwIfAborted(signal);
-    yield toDocument(strings === "text" && typeof item === "string" ? { text: item } : item, `${noun} ${++count}`);
-    // A list in memory would otherwise hold the event loop from its start to its end.
-    if (count % 1000 === 0) await setImmediate();
-  }
-}
+import type { Example } from "../text/document.js";
+import { splitRuns } from "../text/words.js";
 
 /** Parts the documents that someone has looked at from those with no `spans` key, which teach nothing. */
-export async function gatherExamples(given: Examples, noun: string, watch: Watch) {
+export async function gatherExamples(given: Examples, noun: string, options: Watch & LabelOptions) {
   const examples: Example[] = [];
   const unlabelled: string[] = [];
-  for await (const { text, spans } of documentsOf(given, noun, "markup", watch)) {
-    if (spans) examples.push({ text, spans: spans.map(({ start, end, label }) => ({ start, end, label })) });
-    else unlabelled.push(text);
+  const choice = new LabelChoice(options.mapLabels, options.labels);
+  const tally = new Tally(options);
+  for await (const document of documentsOf(given, noun, "markup", options)) {
+    const { text, spans } = choice.apply(document);
+    if (!spans) {
+      unlabelled.push(text);
+      continue;
+    }
+    const visible = spans.filter((span) => splitRuns(text, span).length > 0);
+    if (visible.length < spans.length)
+      tally.count("Spans of only invisible characters, left out", `${noun} ${examples.length + unlabelled.length + 1}`);
+    examples.push({ text, spans: visible.map(({ start, end, label }) => ({ start, end, label })) });
   }
+  tally.report();
+  choice.report(tally);
   return { examples, unlabelled };
+}
+
+/** Each term as a text that is one span. */
+export async function gatherTerms(terms: Term[], { labels, mapLabels }: LabelOptions): Promise<Example[]> {
+  const documents = terms.map(({ term, label }) => {
+    const text = term.trim();
+    return { text, spans: [{ start: 0, end: text.length, label: label.trim() }] };
+  });
+  const { examples } = await gatherExamples(documents, "term", { labels, mapLabels });
+  return examples.filter(({ spans }) => spans.length > 0);
 }
 
 export function requireSpans(examples: Example[], noun: string, count: number): void {
@@ -46,11 +49,14 @@ export function requireSpans(examples: Example[], noun: string, count: number): 
 }
 
 /** The examples of a corpus, of which at least one must have a span. */
-export async function gatherCorpus(given: Examples, noun: string, watch: Watch): Promise<Example[]> {
-  const { examples, unlabelled } = await gatherExamples(given, noun, watch);
+export async function gatherCorpus(given: Examples, noun: string, options: Watch & LabelOptions): Promise<Example[]> {
+  const { examples, unlabelled } = await gatherExamples(given, noun, options);
   requireSpans(examples, noun, examples.length + unlabelled.length);
   if (unlabelled.length > 0) {
-    watch.onProgress?.({ stage: "note", message: `Left out for having no "spans": ${unlabelled.length} ${noun}(s).` });
+    options.onProgress?.({
+      stage: "note",
+      message: `Left out for having no "spans": ${unlabelled.length} ${noun}(s).`,
+    });
   }
   return examples;
 }

@@ -3,10 +3,11 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../digest.js";
 import { diskError } from "../hub/disk.js";
+import { EpisodeSampler } from "../learn/episodes/sampler.js";
 import { type Summary, summarise } from "../metrics/significance.js";
 import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
-import { checkName, checkOptions, GRID_LISTS, settingsOf } from "./check-options.js";
+import { checkName, checkOptions, settingsOf } from "./check-options.js";
 import { gatherCorpus } from "./gather.js";
 import { type Cell, planGrid } from "./grid-plan.js";
 
@@ -24,7 +25,7 @@ export interface Grid {
 
 /** Trains and tests each cell once for each seed. A stopped grid goes on where it was, even within a run. */
 export async function episodesGrid(data: Examples, options: EpisodesGridOptions): Promise<Grid> {
-  checkOptions(options, GRID_LISTS);
+  checkOptions(options, "episodesGrid");
   checkName("`out`, a folder for the results", options.out);
   const { out, encoder = PAPER.encoder, trainEpisodes = PAPER.episodes, testEpisodes = PAPER.testEpisodes } = options;
   const { learningRate = PAPER.learningRate, seeds = 5, seed: firstSeed = 0, onProgress } = options;
@@ -36,6 +37,10 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
   const inputs = digest([examples, dev, test, sha256, learningRate, precision]);
 
   const plan = planGrid(options, layerCount, testEpisodes);
+  // Data with too few labels must be refused now, not after hours of other cells.
+  const [ways, shots] = (["ways", "shots"] as const).map((size) => Math.max(...plan.map(({ setup }) => setup[size])));
+  for (const [name, rows] of Object.entries({ training: examples, dev, test }))
+    new EpisodeSampler(rows, { ways, shots }, `${name} data`, {});
   const seedList = Array.from({ length: seeds }, (_, index) => firstSeed + index);
   const runName = ({ setup: { head, mix, layers, ways, shots } }: Cell, seed: number): string =>
     [head, mix, layers?.join("-") ?? "default", `${ways}x${shots}`, trainEpisodes, seed, inputs.slice(0, 8)].join("_");

@@ -1,4 +1,5 @@
 import { SpanlearnError } from "../errors.js";
+import { documentsOf } from "../formats/given.js";
 import {
   DEFAULT_ENCODER,
   type Description,
@@ -12,24 +13,25 @@ import {
   WORD_ENCODER,
 } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
-import { checkName, checkOptions, settingsOf, TRAIN_ONLY } from "./check-options.js";
-import { documentsOf, gatherCorpus, gatherExamples, requireSpans } from "./gather.js";
+import { checkName, checkOptions, settingsOf } from "./check-options.js";
+import { gatherCorpus, gatherExamples, gatherTerms, requireSpans } from "./gather.js";
 import type { Model } from "./model.js";
 import { modelIn } from "./remote-model.js";
 
 /** Loads a model folder, or a token classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {
   checkName("a model's folder or its name on the Hub", model);
-  checkOptions(options);
+  checkOptions(options, "load");
   const { threads, precision } = settingsOf(options);
   return startModel(options, (engine) => engine.call("load", { model, compute: { threads, precision } }, options));
 }
 
 /** Learns from a few examples, in seconds. Documents with no `spans` key among them count as unlabelled text. */
 export async function teach(data: Examples, options: TeachOptions = {}): Promise<Model> {
-  checkOptions(options);
+  checkOptions(options, "teach");
   const { examples, unlabelled } = await gatherExamples(data, "example", options);
-  if (options.from === undefined && !options.terms?.length)
+  const terms = await gatherTerms(options.terms ?? [], options);
+  if (options.from === undefined && terms.length === 0)
     requireSpans(examples, "example", examples.length + unlabelled.length);
   if (unlabelled.length > 0) {
     options.onProgress?.({
@@ -40,13 +42,13 @@ export async function teach(data: Examples, options: TeachOptions = {}): Promise
   for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
     unlabelled.push(text);
   return startModel({}, (engine) =>
-    engine.call("teach", { examples, settings: { ...settingsOf(options), unlabelled } }, options),
+    engine.call("teach", { examples, settings: { ...settingsOf(options), terms, unlabelled } }, options),
   );
 }
 
 /** Fine-tunes an encoder on a corpus, and keeps the epoch that does best on dev data. */
 export async function train(data: Examples, options: TrainOptions = {}): Promise<Model> {
-  checkOptions(options, TRAIN_ONLY);
+  checkOptions(options, "train");
   const examples = await gatherCorpus(data, "example", options);
   const dev = options.dev === undefined ? undefined : await gatherCorpus(options.dev, "dev example", options);
   return startModel({}, (engine) =>
@@ -56,7 +58,7 @@ export async function train(data: Examples, options: TrainOptions = {}): Promise
 
 /** Downloads a model or encoder and all that it needs. With none named, gets the encoders of `teach` and `train`. */
 export async function pull(model?: string, options: PullOptions = {}): Promise<Pulled[]> {
-  checkOptions(options);
+  checkOptions(options, "pull");
   const { out, force } = options;
   if (model !== undefined) checkName("a model's folder or its name on the Hub", model);
   else if (out !== undefined) throw new SpanlearnError("bad-option", "Name the model to copy into --out.");

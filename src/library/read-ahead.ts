@@ -1,3 +1,5 @@
+import { throwIfAborted } from "../errors.js";
+
 /**
  * Reads a source while its consumer works, and hands over all that has arrived each time: large groups from a file,
  * single items from a slow pipe. It stops reading at `limit` by `sizeOf`. What came before a failure is still given.
@@ -6,6 +8,7 @@ export async function* readAhead<Item>(
   source: AsyncIterable<Item>,
   sizeOf: (item: Item) => number,
   limit: number,
+  signal?: AbortSignal,
 ): AsyncGenerator<Item[]> {
   let [waiting, size] = [[] as Item[], 0];
   let [ended, abandoned] = [false, false];
@@ -29,8 +32,11 @@ export async function* readAhead<Item>(
   // Its failure is thrown below, in its turn.
   reading.catch(() => undefined);
 
+  const wake = (): void => wakeConsumer();
+  signal?.addEventListener("abort", wake);
   try {
     while (!ended || waiting.length > 0) {
+      throwIfAborted(signal);
       if (waiting.length === 0) await new Promise<void>((resolve) => (wakeConsumer = resolve));
       // Whatever the source has ready joins this group.
       await new Promise(setImmediate);
@@ -41,6 +47,7 @@ export async function* readAhead<Item>(
     }
     await reading;
   } finally {
+    signal?.removeEventListener("abort", wake);
     abandoned = true;
     wakeReader();
   }

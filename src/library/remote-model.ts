@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { SpanlearnError } from "../errors.js";
-import { toDocument } from "../formats/given.js";
+import { documentsOf, toDocument } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import type { Description, SpanOptions, TagOptions } from "../options.js";
 import type { EngineProcess } from "../process/engine-process.js";
 import type { Document, TaggedDocument } from "../text/document.js";
 import { checkName, checkOptions } from "./check-options.js";
-import { documentsOf } from "./gather.js";
 import type { Model } from "./model.js";
 import { readAhead } from "./read-ahead.js";
 
@@ -15,7 +14,7 @@ const GROUP_CHARACTERS = 60_000;
 
 export function modelIn(engine: EngineProcess, description: Description, defaults: SpanOptions): Model {
   function tagger(given: TagOptions): (documents: Document[]) => Promise<TaggedDocument[]> {
-    checkOptions(given);
+    checkOptions(given, "tag");
     const { threshold = defaults.threshold, explain = defaults.explain, signal } = given;
     const choice = chooseLabels(
       description.labels,
@@ -31,6 +30,7 @@ export function modelIn(engine: EngineProcess, description: Description, default
       });
     };
   }
+  // Refuses bad defaults now, not at the first text.
   tagger({});
 
   return {
@@ -43,7 +43,7 @@ export function modelIn(engine: EngineProcess, description: Description, default
       const tag = tagger(options);
       const source = documentsOf(documents, "document", "text", options);
       let done = 0;
-      for await (const group of readAhead(source, ({ text }) => text.length + 20, GROUP_CHARACTERS)) {
+      for await (const group of readAhead(source, ({ text }) => text.length + 20, GROUP_CHARACTERS, options.signal)) {
         const tagged = await tag(group);
         done += group.length;
         options.onProgress?.({ stage: "tag", done });
@@ -52,7 +52,7 @@ export function modelIn(engine: EngineProcess, description: Description, default
     },
     async save(folder, options = {}) {
       checkName("a folder to save the model in", folder);
-      checkOptions(options);
+      checkOptions(options, "save");
       await engine.call("save", { folder: resolve(folder), force: options.force }, options);
     },
     close: () => engine.close(),

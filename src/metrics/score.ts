@@ -1,5 +1,5 @@
-import { SpanlearnError, throwIfAborted } from "../errors.js";
-import { toDocument } from "../formats/given.js";
+import { SpanlearnError } from "../errors.js";
+import { documentsOf } from "../formats/given.js";
 import { quote } from "../formats/problems.js";
 import { Tally } from "../formats/tally.js";
 import type { Watch } from "../progress.js";
@@ -12,12 +12,11 @@ const SAME_TEXTS = "Both must hold the same texts, in the same order.";
 export async function score(gold: Many<Document>, predicted: Many<Document>, options: Watch = {}): Promise<Scores> {
   const scorer = new SpanScorer();
   const tally = new Tally(options);
-  const answers = checked(predicted, "predicted");
+  const answers = documentsOf(predicted, "predicted document", "markup", options);
   let count = 0;
   let labelled = 0;
   try {
-    for await (const wanted of checked(gold, "gold")) {
-      throwIfAborted(options.signal);
+    for await (const wanted of documentsOf(gold, "gold document", "markup", options)) {
       const { done, value: answer } = await answers.next();
       if (done)
         throw badData(`The predictions end after ${count} document(s), but the gold data has more. ${SAME_TEXTS}`);
@@ -44,17 +43,6 @@ export async function score(gold: Many<Document>, predicted: Many<Document>, opt
   }
   tally.report();
   return scorer.scores();
-}
-
-async function* checked(documents: Many<Document>, side: string): AsyncGenerator<Document, void> {
-  if (
-    typeof documents !== "object" ||
-    !(Symbol.iterator in Object(documents) || Symbol.asyncIterator in Object(documents))
-  ) {
-    throw badData(`The ${side} documents are ${quote(documents)}. Give a list of them, or read(path).`);
-  }
-  let count = 0;
-  for await (const document of documents) yield toDocument(document, `${side} document ${++count}`);
 }
 
 function difference(gold: string, predicted: string, place: string): string {

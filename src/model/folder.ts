@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { WEIGHTS_FILE } from "../encoder/encoder.js";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import { diskError } from "../hub/disk.js";
@@ -11,14 +11,23 @@ import { MANIFEST_FILE } from "./manifest.js";
 const MODEL_FILE =
   /^(spanlearn\.json|README\.md|config\.json|tokenizer(_config)?\.json|vocab\.(txt|json)|merges\.txt|\w+\.safetensors|examples\.json|encoder-\d+|\.DS_Store)$/;
 
-/** Fails unless a model may be saved at `folder`. Call it before any long work whose result goes there. */
-export async function checkDestination(folder: string, force = false): Promise<void> {
+/** Fails unless a model may be saved at `folder` with no harm to `inputs`. Call it before any long work. */
+export async function checkDestination(folder: string, force = false, inputs: string[] = []): Promise<void> {
   const taken = (cause: string): SpanlearnError => new SpanlearnError("exists", `${folder} ${cause}`);
   const entries = await readdir(folder).catch((error: NodeJS.ErrnoException): string[] => {
     if (error.code === "ENOENT") return [];
     if (error.code === "ENOTDIR") throw taken("is a file, or inside one. Give --out a new folder.");
     throw diskError("write", folder, error);
   });
+  if (!existsSync(folder)) return;
+  const target = realpathSync(folder);
+  const isInside = (path: string): boolean =>
+    existsSync(path) && `${realpathSync(path)}${sep}`.startsWith(target + sep);
+  // Saving renames the folder, which the system refuses for a mounted one, and which strands a shell that is in it.
+  if (isInside(".") || statSync(target).dev !== statSync(dirname(target)).dev) {
+    throw taken("is the current folder, or a mounted one. Give --out a new folder inside it.");
+  }
+  if (inputs.some(isInside)) throw taken("holds what this model is made from. Give --out a new folder.");
   if (entries.length === 0) return;
   const stranger = entries.find((entry) => !MODEL_FILE.test(entry));
   const isModel =
@@ -43,7 +52,10 @@ export async function writeFolder(
     workspace = await mkdtemp(join(dirname(target), `.${basename(target)}.saving-`));
     const [draft, earlier] = [join(workspace, "new"), join(workspace, "earlier")];
     await mkdir(draft);
-    await fill(draft);
+    // A process that is told to end at once takes its draft with it.
+    const discard = (): void => rmSync(dirname(draft), { recursive: true, force: true });
+    process.once("exit", discard);
+    await fill(draft).finally(() => process.off("exit", discard));
     throwIfAborted(signal);
     if (existsSync(target)) await rename(target, earlier);
     await rename(draft, target).catch(async (error: unknown) => {

@@ -25,6 +25,7 @@ export interface Trained {
 /** A model that `train` made or, with no manifest, any Hugging Face token classifier. */
 export class LinearTagger implements Tagger {
   readonly description: Description;
+  readonly dependsOn = [];
   readonly #chain: Chain | undefined;
 
   private constructor(

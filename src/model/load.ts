@@ -33,6 +33,7 @@ export async function taggerOf(taught: Taught, manifest: Manifest, runtime: Runt
   const { settings, leftOut } = manifest;
   return {
     description: { labels: taught.heads.flatMap((head) => head.settings.labels).sort(), settings, leftOut },
+    dependsOn: manifest.encoders.filter(({ folder }) => !folder).map(({ name }) => name),
     tag: (texts, options) => tagger.tag(texts, options),
     async write(folder) {
       await writeTaught(folder, taught, manifest);

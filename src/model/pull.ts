@@ -5,12 +5,12 @@ import { openSource, type Source } from "../hub/source.js";
 import type { Pulled, PullOptions } from "../options.js";
 import { checkDestination, writeFolder, writeJson } from "./folder.js";
 import { isTaught, MANIFEST_FILE, readManifest } from "./manifest.js";
-import { EXAMPLES_FILE, HEADS_FILE, openTaughtEncoder } from "./taught-files.js";
+import { copyFolder, EXAMPLES_FILE, HEADS_FILE, openTaughtEncoder } from "./taught-files.js";
 
 /** Gets a model's newest files, and its encoders', so that loading it needs no network. */
 export async function pull(model: string, options: PullOptions): Promise<Pulled[]> {
   const { out, force } = options;
-  if (out !== undefined) await checkDestination(out, force);
+  if (out !== undefined) await checkDestination(out, force, [model]);
   const source = await openSource(model, { ...options, refresh: true });
   const manifest = await readManifest(source);
   const encoders: Source[] = [];
@@ -18,11 +18,10 @@ export async function pull(model: string, options: PullOptions): Promise<Pulled[
     for (const entry of manifest.encoders) encoders.push(await openTaughtEncoder(source, entry, options));
   }
 
-  const folderOf = (index: number): string => `encoder-${index + 1}`;
   const pulled: Pulled[] = [];
   for (const [index, each] of [source, ...encoders].entries()) {
     const [first] = await filesOf(each);
-    const folder = out === undefined ? dirname(first) : resolve(out, index > 0 ? folderOf(index - 1) : "");
+    const folder = out === undefined ? dirname(first) : resolve(out, index > 0 ? copyFolder(index - 1) : "");
     pulled.push({ name: each.name, commit: each.commit, folder });
   }
   if (out === undefined) return pulled;
@@ -30,8 +29,8 @@ export async function pull(model: string, options: PullOptions): Promise<Pulled[
   await writeFolder(out, options, async (draft) => {
     await copyModel(source, draft);
     if (!manifest || encoders.length === 0) return;
-    for (const [index, encoder] of encoders.entries()) await copyModel(encoder, join(draft, folderOf(index)));
-    const inside = manifest.encoders.map((entry, index) => ({ ...entry, folder: folderOf(index) }));
+    for (const [index, encoder] of encoders.entries()) await copyModel(encoder, join(draft, copyFolder(index)));
+    const inside = manifest.encoders.map((entry, index) => ({ ...entry, folder: copyFolder(index) }));
     await writeJson(draft, MANIFEST_FILE, { ...manifest, encoders: inside });
   });
   return pulled;

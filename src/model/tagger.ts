@@ -1,10 +1,11 @@
 import { groupBySize } from "../encoder/batches.js";
 import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
-import type { Description, TagOptions } from "../options.js";
+import type { Description, SaveOptions, TagOptions } from "../options.js";
 import { rangeOfWords } from "../text/align.js";
 import type { FoundSpan } from "../text/document.js";
 import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
+import { checkDestination, writeFolder } from "./folder.js";
 
 /** How much text is held as words and pieces at once, however long a document is. */
 const GROUP_CHARACTERS = 100_000;
@@ -14,9 +15,16 @@ export type TaggingOptions = Pick<TagOptions, "threshold" | "explain" | "signal"
 /** A model, inside the process that runs it. */
 export interface Tagger {
   description: Description;
+  /** The encoders that its folder names and does not hold. */
+  dependsOn: string[];
   tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]>;
   /** Writes the model's files into an empty folder. */
   write(folder: string): Promise<void>;
+}
+
+export async function saveTagger(tagger: Tagger, folder: string, options: SaveOptions): Promise<void> {
+  await checkDestination(folder, options.force, tagger.dependsOn);
+  await writeFolder(folder, options, (draft) => tagger.write(draft));
 }
 
 export type FoundWords = WordSpan & Pick<FoundSpan, "score" | "examples">;

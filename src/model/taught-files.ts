@@ -23,14 +23,20 @@ const ABOUT =
   "A span tagger taught from examples with spanlearn. Run it with `spanlearn tag`.\n\n" +
   `**This folder holds its examples**, in \`${EXAMPLES_FILE}\`. Share it only where they may be read.`;
 
+/** Where a model holds its copy of an encoder. */
+export function copyFolder(encoder: number): string {
+  return `encoder-${encoder + 1}`;
+}
+
 export async function describeTaught(
   { heads }: Taught,
   facts: Pick<Manifest, "settings" | "leftOut">,
 ): Promise<Manifest> {
   const sources = [...new Set(heads.map(({ vectors }) => vectors.encoder.source))];
-  const encoders = sources.map(async ({ name, commit, sha256 }) => ({
+  const encoders = sources.map(async ({ name, commit, isCopy, sha256 }, index) => ({
     name,
     commit,
+    folder: isCopy ? copyFolder(index) : undefined,
     sha256: await sha256(WEIGHTS_FILE),
   }));
   return createManifest({
@@ -110,7 +116,8 @@ export async function openTaughtEncoder(model: Source, entry: EncoderEntry, watc
         "Put it back. To move a model with its encoder, copy it with pull --out.",
     );
   });
-  if ((await source.sha256(WEIGHTS_FILE)) === sha256) return source;
+  if ((await source.sha256(WEIGHTS_FILE)) === sha256)
+    return folder ? { ...source, name, commit, isCopy: true } : source;
   throw new SpanlearnError(
     "bad-model",
     `${model.name} was taught on other weights than ${place} has now. Restore that encoder, or teach the model again.`,

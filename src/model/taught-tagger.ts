@@ -6,12 +6,18 @@ import { compilePrediction, type Predict } from "../heads/ridge.js";
 import { TermList } from "../heads/term-list.js";
 import type { Term } from "../options.js";
 import type { Evidence, FoundSpan } from "../text/document.js";
-import { withoutOverlaps } from "../text/overlaps.js";
+import { longestOf, withoutOverlaps } from "../text/overlaps.js";
 import type { WordSpan } from "../text/tags.js";
 import { type FoundWords, type TaggingOptions, tagTexts } from "./tagger.js";
 import { type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
 
 const EXAMPLES_SHOWN = 3;
+
+/** A head's ridges, ready to run. Only explaining needs the last one's influences. */
+export interface Predictors {
+  ridges: Predict[];
+  influences?: Predict;
+}
 
 /** Tags with the heads that `teach` solved for. */
 export class TaughtTagger {
@@ -19,18 +25,18 @@ export class TaughtTagger {
 
   constructor(
     private readonly taught: Taught,
-    /** For each head: its ridges, and then, to explain, its last ridge's influences. */
-    private readonly predictors: Predict[][],
+    private readonly predictors: Predictors[],
   ) {
     this.#terms = taught.heads.map((head) => new TermList(head.kind === "phrase-ridge" ? termsOf(head, taught) : []));
   }
 
   static async compile(taught: Taught, runtime: Runtime): Promise<TaughtTagger> {
-    const predictors = taught.heads.map(({ ridges }) => {
+    const predictors = taught.heads.map(async ({ ridges }) => {
       const { landmarks, influences } = ridges[ridges.length - 1];
-      return Promise.all(
-        [...ridges, { landmarks, outputs: influences }].map((ridge) => compilePrediction(ridge, runtime)),
-      );
+      return {
+        ridges: await Promise.all(ridges.map((ridge) => compilePrediction(ridge, runtime))),
+        influences: await compilePrediction({ landmarks, outputs: influences }, runtime),
+      };
     });
     return new TaughtTagger(taught, await Promise.all(predictors));
   }
@@ -57,13 +63,12 @@ export class TaughtTagger {
 
   async #find(head: SolvedHead, reading: Reading, { threshold, explain }: TaggingOptions): Promise<FoundWords[]> {
     const index = this.taught.heads.indexOf(head);
-    const predictors = this.predictors[index];
-    const found = await TAUGHT_HEADS[head.kind].find(head.settings, reading, predictors, threshold);
+    const { ridges, influences } = this.predictors[index];
+    const found = await TAUGHT_HEADS[head.kind].find(head.settings, reading, ridges, threshold);
     const spans = this.#terms[index].addTo(found, reading.words);
-    if (!explain) return spans;
-    const influence = predictors[predictors.length - 1];
+    if (!explain || !influences) return spans;
     return Promise.all(
-      spans.map(async (span) => ({ ...span, examples: await this.#evidence(head, reading, span, influence) })),
+      spans.map(async (span) => ({ ...span, examples: await this.#evidence(head, reading, span, influences) })),
     );
   }
 
@@ -91,6 +96,6 @@ export class TaughtTagger {
 function termsOf({ settings }: SolvedHead, { examples }: Taught): Term[] {
   return examples
     .filter(({ isTerm }) => isTerm)
-    .flatMap(({ text, spans }) => spans.map(({ label }) => ({ term: text, label })))
+    .flatMap(({ text, spans }) => longestOf(spans).map(({ label }) => ({ term: text, label })))
     .filter(({ label }) => settings.labels.includes(label));
 }

@@ -5,10 +5,9 @@ import { type EpisodesTestSettings, testEpisodes } from "../learn/episodes/test.
 import { type EpisodesTrainSettings, trainEpisodes } from "../learn/episodes/train.js";
 import { type TeachSettings, teach } from "../learn/teach/teach.js";
 import { type TrainSettings, train } from "../learn/train.js";
-import { writeFolder } from "../model/folder.js";
 import { loadTagger } from "../model/load.js";
 import { pull } from "../model/pull.js";
-import type { Tagger } from "../model/tagger.js";
+import { saveTagger, type Tagger } from "../model/tagger.js";
 import type { Description } from "../options.js";
 import type { Watch } from "../progress.js";
 import type { Example } from "../text/document.js";
@@ -38,7 +37,7 @@ export const jobs = {
     tagger.tag(texts, { ...options, signal }),
 
   save: ({ folder, force }: { folder: string; force?: boolean }, { signal }: Watch) =>
-    writeFolder(folder, { force, signal }, (draft) => tagger.write(draft)),
+    saveTagger(tagger, folder, { force, signal }),
 
   pull: ({ model, ...options }: { model: string; out?: string; force?: boolean }, watch: Watch) =>
     pull(model, { ...options, ...watch }),

@@ -1,5 +1,6 @@
 import type { Range } from "./document.js";
 import { countWhile } from "./offsets.js";
+import { splitRuns } from "./words.js";
 
 /** A paragraph up to this long is read whole, since a wrong cut costs more than a missed one. */
 const SHORT_PARAGRAPH = 400;
@@ -7,7 +8,7 @@ const SHORT_PARAGRAPH = 400;
 /** No real sentence is this long, but a transcript with no punctuation can be. */
 const LONG_SENTENCE = 20_000;
 
-/** Best first: amid lower-case words, after a comma, at any space. */
+/** Best first: amid lower-case words, after a comma, at any space. Failing those, any word's end will do. */
 const PAUSES = [/(?:\s\p{Ll}{1,20}){2}(?=(?:\s\p{Ll}{1,20}){2})/u, /[,;](?=\s)|[、，]/, /\S(?=\s)/];
 
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g;
@@ -56,7 +57,10 @@ function pauses(text: string, { start, end }: Range): number[] {
   for (let from = start + LONG_SENTENCE; from < end - SHORT_PARAGRAPH; from += LONG_SENTENCE) {
     const ahead = text.slice(from, from + SHORT_PARAGRAPH);
     const pause = PAUSES.map((pattern) => pattern.exec(ahead)).find(Boolean);
-    if (pause) cuts.push(from + pause.index + pause[0].length);
+    const [firstRun] = splitRuns(ahead, { start: 0, end: ahead.length });
+    const offset = pause ? pause.index + pause[0].length : firstRun?.end;
+    // One word may fill all that is ahead, and is never cut.
+    if (offset < ahead.length) cuts.push(from + offset);
   }
   return cuts;
 }

@@ -72,6 +72,7 @@ describe("bad input gets one message with its place, and leaves nothing behind",
     ["teach bare.jsonl --out model", /no labels.*Mark the words/],
     ["train bare.jsonl --out model", /no labels/],
     ["teach good.txt --out good.txt", /good\.txt is a file/],
+    ["teach good.txt --out .", /is the current folder/],
     ["train good.txt --out model --epochs 0", /--epochs must be a whole number/],
     ["tag ./missing --text Mira", /no model folder/],
     ["eval ./missing good.txt --precision fp8", /one of int8, fp32/],
@@ -92,7 +93,7 @@ describe("bad input gets one message with its place, and leaves nothing behind",
     const tag = () => run(["tag", "nobody/nothing", "--text", "Mira"], { env });
     expect(await tag()).toMatchObject({ code: 2, stderr: expect.stringContaining("nobody/nothing") });
     await hub.close();
-    expect(await tag()).toMatchObject({ code: 1, stderr: expect.stringContaining(hub.endpoint) });
+    expect(await tag()).toMatchObject({ code: 1, stderr: expect.stringContaining(env.HF_ENDPOINT) });
   });
 
   test("an unknown flag exits 2", async () => {

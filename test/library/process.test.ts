@@ -62,3 +62,18 @@ test.runIf(process.platform === "linux")(
     await model.close();
   },
 );
+
+test("a signal stops a stream whose source is waiting", async () => {
+  const model = await load(tiny());
+  const controller = new AbortController();
+  async function* stalled() {
+    yield "Mira";
+    await new Promise(() => undefined);
+  }
+  const stream = model.tagAll(stalled(), { signal: controller.signal });
+  await stream.next();
+  const waiting = stream.next();
+  controller.abort();
+  await expect(waiting).rejects.toMatchObject({ code: "aborted" });
+  await model.close();
+});

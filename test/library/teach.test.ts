@@ -183,6 +183,17 @@ describe("on an encoder in a folder", () => {
     await again.close();
   });
 
+  test("no model is saved over the encoder that it needs", async () => {
+    const { encoder, out, copy } = await setUp();
+    await expect(teach(ENTITIES, { encoder, out: encoder, force: true })).rejects.toThrow("made from");
+    await pull(out, { out: copy });
+    rmSync(encoder, { recursive: true });
+    await taught(EVENTS, { from: copy, out: copy, force: true });
+    const model = await load(copy);
+    expect(model.labels).toHaveLength(6);
+    await model.close();
+  });
+
   test("a manifest that points outside its folder is refused", async () => {
     const path = join((await setUp()).out, "spanlearn.json");
     writeFileSync(path, readFileSync(path, "utf8").replace('"sha256"', '"folder": "../encoder", "sha256"'));
@@ -201,4 +212,49 @@ test("of overlapping spans the longest is learned, and the rest are counted", as
     onProgress,
   });
   expect([model.labels, notes]).toEqual([["Group"], [expect.stringMatching(/overlap.*: 2/)]]);
+});
+
+describe("adding to a model of names", () => {
+  const NAMES = [
+    "[Mira Holm]{Person} flew to [Oslo]{City} on Monday.",
+    "We met [Tomás Ferrer]{Person} in [Lisbon]{City}.",
+    "The train to [Vienna]{City} was late, said [Ida Berg]{Person}.",
+    "I wrote to [Jordan]{City} and thanked him.",
+  ];
+  const text = "Angela Merkel met Barack Obama in Madrid.";
+
+  async function added(examples, options) {
+    const from = join(scratch(), "model");
+    await (await teach(NAMES, { out: from })).close();
+    return taught(examples, { from, ...options });
+  }
+
+  test("a new label does not take the old labels' spans", async () => {
+    const model = await added([
+      "She works for [Helio Robotics]{Org} now.",
+      "[Northwind Freight]{Org} has raised its prices.",
+      "He left [General Motors]{Org} in May.",
+    ]);
+    expect(await marks(model, text)).toEqual(["Angela Merkel/Person", "Barack Obama/Person", "Madrid/City"]);
+  });
+
+  test("a text that is given again is corrected", async () => {
+    const model = await added(["I wrote to [Jordan]{Person} and thanked him."]);
+    expect(model.leftOut.map(({ label, spans }) => [label, spans])).toEqual([
+      ["City", 3],
+      ["Person", 4],
+    ]);
+  });
+
+  test("one-word terms are matched as names, word for word, under their new label", async () => {
+    const terms = ["Madrid", "Newark", "Paris", "Rome", "Bern"].map((term) => ({ term, label: "LOC" }));
+    const model = await added([], { terms, mapLabels: { LOC: "City" } });
+    const certain = async (line) =>
+      (await model.tag(line, { threshold: 1 })).spans.map((span) => `${span.text}/${span.label}`);
+    expect(await certain(`${text} New ark`)).toEqual(["Madrid/City"]);
+  });
+});
+
+test("spans of only invisible characters are no labels", async () => {
+  await expect(teach([{ text: "a \u200b b", spans: [{ start: 2, end: 3, label: "X" }] }])).rejects.toThrow("no labels");
 });

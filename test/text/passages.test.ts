@@ -127,3 +127,8 @@ test("an endless sentence is cut into parts of bounded length, away from its nam
   expect(Math.max(...parts.map(({ length }) => length))).toBeLessThan(21_000);
   expect(parts.filter((part) => part.endsWith("Angela"))).toEqual([]);
 });
+
+test.each(["a,b,", "王小明"])("so is endless %j with no space, but never one long word", (unit) => {
+  expect(Math.max(...passagesOf(unit.repeat(50_000)).map(({ length }) => length))).toBeLessThan(21_000);
+  expect(passagesOf("x".repeat(100_000))).toHaveLength(1);
+});

@@ -18,7 +18,7 @@ export function taughtDetector(encoder: string | undefined, options: Compute & W
       async detect(episode, rows) {
         const examples = keepExamples(episode.support.map((row) => sampler.exampleIn(episode, row)));
         const heads = await teacher.teach(examples);
-        const predictors = heads.map(({ ridges }) => ridges.map(({ predict }) => predict));
+        const predictors = heads.map(({ ridges }) => ({ ridges: ridges.map(({ predict }) => predict) }));
         const texts = rows.map((row) => sampler.examples[row].text);
         return new TaughtTagger({ heads, examples }, predictors).tag(texts, {});
       },

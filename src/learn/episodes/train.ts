@@ -1,18 +1,15 @@
-import { digest } from "../../digest.js";
-import { WEIGHTS_FILE } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { modelCard } from "../../model/card.js";
 import { writeCheckpointFiles } from "../../model/checkpoint-files.js";
-import { writeFolder, writeJson, writeText } from "../../model/folder.js";
+import { writeJson, writeText } from "../../model/folder.js";
 import { createManifest, MANIFEST_FILE, type Manifest } from "../../model/manifest.js";
 import { type EpisodesTrainOptions, PAPER } from "../../options.js";
 import { Random } from "../../random.js";
 import type { Example } from "../../text/document.js";
-import { Checkpoint } from "../checkpoint.js";
 import { openNamedEncoder } from "../encoders.js";
 import { type MarkedPassage, markPassages } from "../examples.js";
-import { checkStart, runCourse } from "../loop.js";
+import { checkStart, hashInputs, runCourse, saveResult } from "../loop.js";
 import { measureEpisodes } from "./measure.js";
 import { compileEpisodeStep, EPISODE_HEADS, prototypeDetector } from "./prototypes.js";
 import { EpisodeSampler } from "./sampler.js";
@@ -34,7 +31,7 @@ export async function trainEpisodes(
   options: EpisodesTrainSettings,
 ): Promise<Manifest["settings"]> {
   const { ways = PAPER.ways, shots = PAPER.shots, episodes = PAPER.episodes, head = PAPER.head } = options;
-  const { learningRate = PAPER.learningRate, seed = 0, out, signal } = options;
+  const { learningRate = PAPER.learningRate, seed = 0, signal } = options;
   await checkStart(options);
   const sampler = new EpisodeSampler(examples, { ways, shots }, "training data", options);
   const devSampler = new EpisodeSampler(options.dev, { ways, shots }, "dev data", options);
@@ -50,11 +47,7 @@ export async function trainEpisodes(
   const step = await compileEpisodeStep(network, 1.5e9, new Random(seed, INITIAL), options);
   const detector = prototypeDetector(network, { ...options, onProgress: undefined });
   const settings = { head, mix: mix.name, layers: mix.layers.join(), ways, shots, episodes, learningRate, seed };
-  const hashes = {
-    data: digest(examples),
-    dev: digest(options.dev),
-    encoder: await encoder.source.sha256(WEIGHTS_FILE),
-  };
+  const hashes = await hashInputs(examples, options.dev, encoder);
   const best = await runCourse(
     {
       run: { command: "episodes train", ...hashes, ...settings, precision: options.precision },
@@ -90,13 +83,12 @@ export async function trainEpisodes(
     heads: [{ kind: head, unit: "span", mix }],
     settings: { ...settings, ...(best && { keptEpisode: best.step, devF1: best.f1 }) },
   });
-  await writeFolder(out, { force: options.force || options.resume }, async (draft) => {
+  await saveResult(options, async (draft) => {
     const own = [...encoder.weights.learned.keys()].filter((weight) => /^(mix|head)\./.test(weight));
     const architectures = [`${encoder.config.family.className}Model`];
     await writeCheckpointFiles(draft, encoder, own, { architectures, id2label: undefined, label2id: undefined });
     await writeJson(draft, MANIFEST_FILE, manifest);
     await writeText(draft, "README.md", modelCard(manifest, ABOUT));
   });
-  await new Checkpoint(out).remove();
   return manifest.settings;
 }

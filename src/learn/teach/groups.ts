@@ -7,6 +7,8 @@ import { labelsOf } from "../examples.js";
 export interface Group {
   kind: TaughtKind;
   labels: string[];
+  /** The other labels of its kind. There are some only where labels were looked for in different examples. */
+  rivals: string[];
   /** Indices of examples. */
   examples: number[];
 }
@@ -17,7 +19,7 @@ export function groupLabels(examples: KeptExample[]): Group[] {
   const shares = labels.map((label) => phraseShare(examples, label));
   const overall = shares.reduce((sum, share) => sum + share, 0) / labels.length;
 
-  const groups = new Map<string, Group>();
+  const groups = new Map<string, Omit<Group, "rivals">>();
   labels.forEach((label, index) => {
     // A few spans say little, so a doubtful label goes with the others.
     const kind = (2 * shares[index] + overall) / 3 > 0.6 ? "phrase-ridge" : "word-ridge";
@@ -25,17 +27,22 @@ export function groupLabels(examples: KeptExample[]): Group[] {
     const key = `${kind} ${own}`;
     groups.set(key, { kind, labels: [...(groups.get(key)?.labels ?? []), label], examples: own });
   });
-  return [...groups.values()];
+  const all = [...groups.values()];
+  return all.map((group) => ({
+    ...group,
+    rivals: all.flatMap((other) => (other !== group && other.kind === group.kind ? other.labels : [])),
+  }));
 }
 
 /** The share of a label's spans that have several words, a digit, or a capital that no sentence start explains. */
 function phraseShare(examples: KeptExample[], label: string): number {
-  const looksLikeName = examples.flatMap(({ text, spans }) =>
+  const looksLikeName = examples.flatMap(({ text, spans, isTerm }) =>
     spans
       .filter((span) => span.label === label)
       .map(
         ({ start, end }) =>
-          splitRuns(text, { start, end }).length > 1 || /[\p{Lu}\p{Nd}]/u.test(text.slice(start || 1, end)),
+          splitRuns(text, { start, end }).length > 1 ||
+          /[\p{Lu}\p{Nd}]/u.test(text.slice(start === 0 && !isTerm ? 1 : start, end)),
       ),
   );
   return looksLikeName.filter(Boolean).length / looksLikeName.length;

@@ -1,8 +1,7 @@
 import { SpanlearnError } from "../../errors.js";
 import { evenlySpaced } from "../../heads/ridge.js";
 import type { KeptExample } from "../../model/taught.js";
-import type { Term } from "../../options.js";
-import type { Example } from "../../text/document.js";
+import type { Example, Span } from "../../text/document.js";
 import { splitPassages } from "../../text/passages.js";
 import { labelsOf, mergeExamples } from "../examples.js";
 
@@ -15,15 +14,20 @@ const UNLABELLED_PASSAGES = 300;
 /**
  * Joins new examples and terms to those of an earlier model. The new examples speak only for the labels that they have,
  * since whoever adds a label seldom marks the old ones again. With no span at all, they correct every label.
+ * A text that is given again replaces its earlier marks of those labels, and any that its new marks overlap.
  */
-export function keepExamples(examples: Example[], terms: Term[] = [], earlier: KeptExample[] = []): KeptExample[] {
-  const asTerms = terms.map(({ term, label }) => ({ text: term, spans: [{ start: 0, end: term.length, label }] }));
-  const fresh = labelsOf([...examples, ...asTerms]);
+export function keepExamples(examples: Example[], terms: Example[] = [], earlier: KeptExample[] = []): KeptExample[] {
+  const fresh = labelsOf([...examples, ...terms]);
   const labels = fresh.length > 0 ? fresh : labelsOf(earlier);
+  const marksOf = new Map(mergeExamples([...examples, ...terms]).map(({ text, spans }) => [text, spans]));
+  const stands = (text: string, { start, end, label }: Span): boolean => {
+    const marks = marksOf.get(text);
+    return !marks || !(labels.includes(label) || marks.some((mark) => mark.start < end && start < mark.end));
+  };
   const all: KeptExample[] = [
-    ...earlier,
+    ...earlier.map((example) => ({ ...example, spans: example.spans.filter((span) => stands(example.text, span)) })),
     ...examples.map((example) => ({ ...example, labels })),
-    ...asTerms.map((term) => ({ ...term, labels, isTerm: true })),
+    ...terms.map((term) => ({ ...term, labels, isTerm: true })),
   ];
 
   const size = all.reduce((total, { text }) => total + text.length, 0);
@@ -31,6 +35,13 @@ export function keepExamples(examples: Example[], terms: Term[] = [], earlier: K
     throw new SpanlearnError(
       "bad-data",
       `The examples have ${size} characters, and teach takes ${MOST_CHARACTERS}. Use train for a corpus of this size.`,
+    );
+  }
+
+  if (!all.some(({ spans }) => spans.length > 0)) {
+    throw new SpanlearnError(
+      "bad-data",
+      "These examples take back every mark that the model had. Mark at least one span.",
     );
   }
 

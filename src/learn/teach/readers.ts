@@ -16,8 +16,15 @@ const WORDS_BY_MEANING: Manner = { twelfths: [5, 12], handicap: 0 };
 /** A masked language model's top layers serve its own task, and it keeps synonyms further apart. */
 const WORDS: Manner = { twelfths: [1, 10], handicap: 0.1 };
 
-/** Which encoder each kind of head reads: the one named, or else the one that suits it. */
-export function chooseReaders(name: string | undefined, watch: Watch): Record<TaughtKind, Reader> {
+/**
+ * Which encoder each kind of head reads: the one named, or else the one that suits it. `earlier` opens those
+ * of a model that is being added to, which may be at a commit, or in a folder, that their names no longer give.
+ */
+export function chooseReaders(
+  name: string | undefined,
+  watch: Watch,
+  earlier: Partial<Record<TaughtKind, Reader["open"]>> = {},
+): Record<TaughtKind, Reader> {
   const opened = new Map<string, Promise<Encoder>>();
   const opener = (chosen: string) => (): Promise<Encoder> => {
     if (!opened.has(chosen)) opened.set(chosen, openNamedEncoder(chosen, watch));
@@ -26,9 +33,9 @@ export function chooseReaders(name: string | undefined, watch: Watch): Record<Ta
   const forWords = name ?? WORD_ENCODER;
   return {
     "word-ridge": {
-      open: opener(forWords),
+      open: earlier["word-ridge"] ?? opener(forWords),
       ...(/paraphrase|sentence-transformers/.test(forWords) ? WORDS_BY_MEANING : WORDS),
     },
-    "phrase-ridge": { open: opener(name ?? DEFAULT_ENCODER), ...PHRASES },
+    "phrase-ridge": { open: earlier["phrase-ridge"] ?? opener(name ?? DEFAULT_ENCODER), ...PHRASES },
   };
 }

@@ -1,11 +1,12 @@
-import { openEncoder } from "../../encoder/encoder.js";
+import { type Encoder, openEncoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
 import { openSource } from "../../hub/source.js";
-import { checkDestination, writeFolder } from "../../model/folder.js";
+import { checkDestination } from "../../model/folder.js";
 import { taggerOf } from "../../model/load.js";
 import { isTaught, readManifest } from "../../model/manifest.js";
-import type { Tagger } from "../../model/tagger.js";
+import { saveTagger, type Tagger } from "../../model/tagger.js";
+import { TAUGHT_HEADS } from "../../model/taught.js";
 import { describeTaught, openTaughtEncoder, readRecord } from "../../model/taught-files.js";
 import type { TeachOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
@@ -15,7 +16,8 @@ import { keepExamples, sampleUnlabelled } from "./material.js";
 import { chooseReaders } from "./readers.js";
 import { Teacher } from "./teacher.js";
 
-export type TeachSettings = Omit<TeachOptions, "unlabelled"> & Compute & { unlabelled: string[] };
+export type TeachSettings = Omit<TeachOptions, "terms" | "unlabelled"> &
+  Compute & { terms: Example[]; unlabelled: string[] };
 
 export async function teach(given: Example[], options: TeachSettings): Promise<Tagger> {
   const { out, force, from, encoder, terms, precision, signal } = options;
@@ -25,9 +27,7 @@ export async function teach(given: Example[], options: TeachSettings): Promise<T
   const unlabelled = sampleUnlabelled(options.unlabelled);
 
   const chosen = encoder ?? earlier?.chosenEncoder;
-  const readers = chooseReaders(chosen, options);
-  // The earlier model's own encoders, which may be at a commit, or in a folder, that their names no longer give.
-  if (encoder === undefined) for (const { kind, open } of earlier?.encoders ?? []) readers[kind].open = open;
+  const readers = chooseReaders(chosen, options, encoder === undefined ? earlier?.openers : {});
   const teacher = await Teacher.start(readers, options);
   const heads = await teacher.teach(examples, unlabelled);
   const leftOut = await scoreLeftOut(heads, signal);
@@ -43,7 +43,7 @@ export async function teach(given: Example[], options: TeachSettings): Promise<T
   }));
   const taught = { heads: solved, examples };
   const tagger = await taggerOf(taught, await describeTaught(taught, { settings, leftOut }), options);
-  if (out !== undefined) await writeFolder(out, options, (draft) => tagger.write(draft));
+  if (out !== undefined) await saveTagger(tagger, out, options);
   return tagger;
 }
 
@@ -56,10 +56,16 @@ async function openEarlier(model: string, watch: Watch) {
       `${model} was not taught, so it has no examples to add to. Give it as --encoder instead.`,
     );
   }
-  const encoders = manifest.heads.filter(isTaught).map(({ kind, encoder }) => ({
-    kind,
-    open: async () => openEncoder(await openTaughtEncoder(source, manifest.encoders[encoder], watch)),
-  }));
-  const { examples } = await readRecord(source);
-  return { examples, encoders, chosenEncoder: manifest.settings.chosenEncoder?.toString() };
+  const opened: Promise<Encoder>[] = [];
+  const opener = (index: number) => (): Promise<Encoder> => {
+    opened[index] ??= openTaughtEncoder(source, manifest.encoders[index], watch).then(openEncoder);
+    return opened[index];
+  };
+  const chosenEncoder = manifest.settings.chosenEncoder?.toString();
+  // An encoder that the user chose serves every kind of label, even one that the model does not have yet.
+  const users = chosenEncoder
+    ? Object.keys(TAUGHT_HEADS).map((kind) => ({ kind, encoder: 0 }))
+    : manifest.heads.filter(isTaught);
+  const openers = Object.fromEntries(users.map(({ kind, encoder }) => [kind, opener(encoder)]));
+  return { examples: (await readRecord(source)).examples, openers, chosenEncoder };
 }

@@ -4,7 +4,7 @@ import type { Compute } from "../../encoder/inference.js";
 import { type Reading, WordVectors } from "../../encoder/word-vectors.js";
 import { joinRows, sumRows } from "../../engine/values.js";
 import { evenlySpaced, type Ridge, RidgeSolver } from "../../heads/ridge.js";
-import type { Lesson, Problem } from "../../heads/taught-head.js";
+import type { Lesson, Material, Problem } from "../../heads/taught-head.js";
 import type { TaughtKind } from "../../model/manifest.js";
 import { type KeptExample, type SolvedHead, type SourceSpan, TAUGHT_HEADS } from "../../model/taught.js";
 import type { Watch } from "../../progress.js";
@@ -21,8 +21,7 @@ const SOURCES = 1024;
 export interface Reader {
   open(): Promise<Encoder>;
   twelfths: [number, number];
-  /** How much lower a right answer's strength is with this encoder than with its head's default. */
-  handicap: number;
+  handicap: Material["handicap"];
 }
 
 /** A solved head, with what it takes to score it on lessons that are left out. */
@@ -63,7 +62,11 @@ export class Teacher {
     return this.solver.release();
   }
 
-  async #fit({ kind, labels, examples: indices }: Group, all: KeptExample[], unlabelled: string[]): Promise<Fitted> {
+  async #fit(
+    { kind, labels, rivals, examples: indices }: Group,
+    all: KeptExample[],
+    unlabelled: string[],
+  ): Promise<Fitted> {
     const vectors = await this.#vectorsFor(kind);
     const isOwn = ({ label }: { label: string }): boolean => labels.includes(label);
     // A term of another head's label is no evidence here.
@@ -92,16 +95,29 @@ export class Teacher {
       lessons: lessons.filter((_, index) => !isTerm(index)),
       terms: lessons.filter((_, index) => isTerm(index)),
       read: (texts: string[]) => this.#read(vectors, texts),
+      rivals: await this.#lessonsOf(rivals, all, vectors),
+      handicap: this.readers[kind].handicap,
       unlabelled,
     };
     const solve = ({ byLesson, others, outputCount }: Problem, sourceCount = 0): Promise<Ridge> =>
       this.solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
     const { settings, problems } = await head.pose(material, async (problem) => (await solve(problem)).predict);
-    settings.bar -= this.readers[kind].handicap;
-    settings.calibration.bias += settings.calibration.strength * this.readers[kind].handicap;
     const ridges: Ridge[] = [];
     for (const problem of problems) ridges.push(await solve(problem, problem === problems.at(-1) ? sources.length : 0));
     return { kind, settings, vectors, ridges, sources, problems, lessons: material.lessons };
+  }
+
+  async #lessonsOf(labels: string[], all: KeptExample[], vectors: WordVectors): Promise<Lesson[]> {
+    const examples = all.map(({ text, spans }) => ({
+      text,
+      spans: spans.filter(({ label }) => labels.includes(label)),
+    }));
+    const passages = await markPassages(
+      examples.filter(({ spans }) => spans.length > 0),
+      vectors.encoder.tokenizer,
+    );
+    const readings = await vectors.read(passages, { signal: this.options.signal });
+    return readings.map((reading, index) => ({ ...reading, spans: passages[index].spans }));
   }
 
   async #vectorsFor(kind: TaughtKind): Promise<WordVectors> {
