@@ -36,17 +36,19 @@ for (const model of ENCODERS) {
     threads: 1,
     precision: "fp32",
   });
-  let [worst, samePieces] = [0, true];
+  const report = { samePieces: true, lastLayer: [], anyLayer: [] };
   for (const [index, { ids, states }] of peer({ want: "states", model, texts: TEXTS }).entries()) {
-    const passages = await encoder.tokenizer.tokenize([
-      { text: TEXTS[index], range: { start: 0, end: TEXTS[index].length } },
-    ]);
-    samePieces &&= String(layOut(encoder, passages, 256).windows[0].ids) === String(ids);
-    const ours = (await inference.run([{ ids }])).flatMap(({ data }) => [...data]);
-    worst = states.reduce((most, value, at) => Math.max(most, Math.abs(value - ours[at])), worst);
+    const text = TEXTS[index];
+    const passages = await encoder.tokenizer.tokenize([{ text, range: { start: 0, end: text.length } }]);
+    report.samePieces &&= String(layOut(encoder, passages, 256).windows[0].ids) === String(ids);
+    const gaps = (await inference.run([{ ids }])).map(({ data }, layer) =>
+      data.reduce((most, value, at) => Math.max(most, Math.abs(value - states[layer * data.length + at])), 0),
+    );
+    report.lastLayer.push(gaps.at(-1).toExponential(1));
+    report.anyLayer.push(Math.max(...gaps).toExponential(1));
   }
   await inference.release();
-  console.log(`${model}: largest difference in any layer ${worst.toExponential(1)}; same pieces: ${samePieces}`);
+  console.log(model, JSON.stringify(report));
 }
 
 const texts = (await corpus("wikiann/en/test.tsv", 500)).map(({ text }) => text);
@@ -63,6 +65,6 @@ const differing = (await tagged(model, texts)).flatMap(({ text, spans }, index) 
   return String(offsets) === String(theirs[index]) ? [] : [{ text, ours, theirs: other }];
 });
 console.log(
-  differing,
+  differing.map((sentence) => JSON.stringify(sentence)).join("\n"),
   `\n${TAGGER}: the same spans in ${texts.length - differing.length} of ${texts.length} sentences`,
 );
