@@ -1,4 +1,7 @@
 // Measures `teach` and `train` with their defaults: node bench/accuracy.js --data FOLDER [--threads N] [MEASURE...]
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { episodesTest, evaluate, load, read, score, teach, train } from "spanlearn";
 import { Random } from "../dist/random.js";
@@ -184,6 +187,24 @@ const MEASURES = {
       }
       return results;
     }),
+
+  async "teach-speed"() {
+    const seconds = async (starting) => {
+      const began = performance.now();
+      await (await starting()).close();
+      return Math.round((performance.now() - began) / 100) / 10;
+    };
+    const out = join(await mkdtemp(join(tmpdir(), "spanlearn-")), "model");
+    const sets = { events: drawFiveTypes(await maven(), 0)[0], names: await corpus("crossner/ai/train.txt", 25) };
+    const results = {};
+    for (const [name, examples] of Object.entries(sets)) {
+      const teaching = await seconds(() => teach(examples, { ...options, out, force: true }));
+      results[name] = { teaching, ofWhichLoading: await seconds(() => load(out, options)) };
+    }
+    await rm(dirname(out), { recursive: true });
+    const many = await corpus("germeval2014/train.txt", 2000);
+    return { ...results, twoThousand: await seconds(() => teach(many, options)) };
+  },
 
   async "train-french"() {
     const began = performance.now();

@@ -26,8 +26,8 @@ test("installed from its package, the command and the typed library both teach a
   run(`npm install --prefer-offline ./${run(`npm pack --silent --ignore-scripts "${ROOT}"`)}`);
 
   run("npx spanlearn teach node_modules/spanlearn/examples/events.txt --out news");
-  const { spans } = JSON.parse(run('npx spanlearn tag news --text "La police a arrêté le chauffeur."'));
-  expect(spans).toMatchObject([{ text: "arrêté", label: "Arrest" }]);
+  const { spans } = JSON.parse(run('npx spanlearn tag news --text "La police a interpellé le chauffeur."'));
+  expect(spans).toMatchObject([{ text: "interpellé", label: "Arrest" }]);
 
   run(
     `"${join(ROOT, "node_modules/.bin/tsc")}" program.ts --strict --module nodenext --target es2023 --skipLibCheck false`,

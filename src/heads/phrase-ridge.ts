@@ -2,6 +2,7 @@ import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import { addInto, joinRows, rows, sumRows, toUnit } from "../engine/values.js";
 import { BACKGROUND } from "../text/background.js";
+import { cubic } from "./kernels.js";
 import { evenlySpaced, type Row } from "./ridge.js";
 import { bestSegments, EDGES, edgesOf, type Segment, strengths } from "./segments.js";
 import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
@@ -9,14 +10,15 @@ import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
 const NOISE = 0.2;
 const FEW_UNMARKED = 10;
 
-/** How much of a span's vector is its passage's. */
-const CONTEXT = 0.5;
+/** The weight of a span's first and last words, beside its mean word. */
+const ENDS = 0.4;
 
 /** A typical margin, for a head whose one label has no rival. */
 const LONE_MARGIN = 0.4;
 
 /** For labels that mark names and phrases: one ridge finds spans of any label, and a second labels them. */
 export const phraseRidge: TaughtHead = {
+  kernel: cubic,
   ridgeCount: 2,
 
   async pose({ labels, lessons, terms, rivals, read }) {
@@ -46,8 +48,8 @@ export const phraseRidge: TaughtHead = {
       outputCount: columns.length,
     };
     const bar = Math.max(1 / 3, 0.52 - 0.45 / Math.sqrt(marked.length));
-    const calibration = { strength: 4, margin: 3.5, bias: -3.4 };
-    return { settings: { labels, threshold: 0.3, bar, calibration }, problems: [finder, labeller] };
+    const calibration = { strength: 4.5, margin: 3.2, bias: -1.4 - 4.5 * bar };
+    return { settings: { labels, threshold: 0.2, bar, calibration }, problems: [finder, labeller] };
   },
 
   async find(settings, reading, [finder, labeller], threshold = settings.threshold) {
@@ -75,13 +77,14 @@ function wordRows({ words, vectors, spans }: Lesson): Row[] {
   });
 }
 
-/** A span's mean word, with some of its passage's. A very short passage says little, and counts for less. */
+/** A span's mean word and its ends, with its passage's mean word. A very short passage says little, and counts for less. */
 function spanVectors({ words, vectors }: Reading, segments: Segment[]): Values {
   const passage = sumRows(vectors);
   return joinRows(
     segments.map(({ from, to }) => {
       const data = toUnit(sumRows(rows(vectors, from, to)));
-      addInto(data, passage, CONTEXT / (words.length + 5));
+      for (const end of [from, to - 1]) addInto(data, rows(vectors, end, end + 1).data, ENDS);
+      addInto(toUnit(data), passage, 1 / (words.length + 5));
       return { shape: [1, data.length], data: toUnit(data) };
     }),
   );

@@ -1,9 +1,10 @@
 import { Algebra } from "../engine/algebra.js";
-import { add, matmul, mul } from "../engine/arithmetic.js";
+import { matmul } from "../engine/arithmetic.js";
 import { Program, type Runtime } from "../engine/program.js";
-import { constant, input, type Tensor, type Values, zeros } from "../engine/tensor.js";
+import { constant, input, type Values, zeros } from "../engine/tensor.js";
 import { addInto, joinRows, rows } from "../engine/values.js";
 import { throwIfAborted } from "../errors.js";
+import type { Kernel } from "./kernels.js";
 
 /** The most rows that the solution is written in. With no more rows than this, it is exact. */
 const LANDMARKS = 1024;
@@ -14,7 +15,7 @@ const JITTER = 0.005;
 /** How many rows go through the sums at once. */
 const CHUNK_ROWS = 1024;
 
-/** One thing to learn from: a unit vector, the outputs that are 1 for it, and how far to doubt that. */
+/** One thing to learn from: a vector, the outputs that are 1 for it, and how far to doubt that. */
 export interface Row {
   vector: Float32Array;
   on: number[];
@@ -35,13 +36,8 @@ export interface RidgeWeights {
 /** A row of results for each row of vectors. */
 export type Predict = (vectors: Values) => Promise<Values>;
 
-/** `((a·b + 1) / 2)³` for each pair of rows. */
-function kernel(a: Tensor, b: Tensor): Tensor {
-  const closeness = add(matmul(a, b, { transposeB: true, scale: 0.5 }), 0.5);
-  return mul(mul(closeness, closeness), closeness);
-}
-
 export async function compilePrediction(
+  kernel: Kernel,
   { landmarks, outputs }: Omit<RidgeWeights, "influences">,
   runtime: Runtime,
 ): Promise<Predict> {
@@ -66,7 +62,7 @@ export class RidgeSolver {
     private readonly kernelProgram: Program,
   ) {}
 
-  static async compile(runtime: Runtime): Promise<RidgeSolver> {
+  static async compile(kernel: Kernel, runtime: Runtime): Promise<RidgeSolver> {
     const [a, b] = ["a", "b"].map((name) => input(name, [`${name}Rows`, "width"]));
     return new RidgeSolver(await Algebra.compile(runtime), await Program.compile([kernel(a, b)], runtime));
   }

@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import type { WordSpan } from "../text/tags.js";
+import type { Kernel } from "./kernels.js";
 import type { Predict, Row } from "./ridge.js";
 
-/** All that decides a taught head's answers, beside its weights. It is stored, so a saved model's answers never change. */
+/** What `teach` settles for a head, beside its weights. */
 export const TAUGHT_SETTINGS = z.object({
   labels: z.array(z.string()).min(1),
   /** The lowest score that is reported. */
@@ -47,6 +48,7 @@ export type ScoredSpan = WordSpan & { score: number };
 
 /** A head that is solved for, in closed form, over a frozen encoder's word vectors. */
 export interface TaughtHead {
+  kernel: Kernel;
   ridgeCount: number;
   /** `solve` gives a problem's solution, for a head that needs a first one to pose its last. */
   pose(

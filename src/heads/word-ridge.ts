@@ -1,5 +1,7 @@
 import type { Reading } from "../encoder/word-vectors.js";
+import { type Values, zeros } from "../engine/tensor.js";
 import { dot, rows, sumRows, toUnit } from "../engine/values.js";
+import { cubicInContext } from "./kernels.js";
 import type { Predict, Row } from "./ridge.js";
 import { bestSegments, EDGES, edgesOf, strengths } from "./segments.js";
 import { calibrated, type Lesson, type Material, type TaughtHead } from "./taught-head.js";
@@ -13,12 +15,13 @@ const UNMARKED_NOISE = 1;
 const NAME_CLOSENESS = 0.25;
 
 /** A passage's second and later spans need this much more strength than its first. */
-const FURTHER_SPAN = 0.15;
+const FURTHER_SPAN = 0.2;
 
 const WEAK_NEGATIVES = 500;
 
 /** For labels that mark ordinary words, as events do: one ridge, with outputs for each label. */
 export const wordRidge: TaughtHead = {
+  kernel: cubicInContext,
   ridgeCount: 1,
 
   async pose(material, solve) {
@@ -34,12 +37,12 @@ export const wordRidge: TaughtHead = {
     };
     // Fewer labels leave more of a text with nothing to find, and more examples raise every output.
     const shots = [...lessons, ...terms].flatMap(({ spans }) => spans).length / labels.length;
-    let bar = 0.58 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
+    let bar = 0.525 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
     if (unlabelled.length > 0) {
       problem.others.push(...(await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2)));
       bar -= 0.05;
     }
-    const calibration = { strength: 4.5, margin: 0, bias: 4.5 * handicap - 3.1 };
+    const calibration = { strength: 4.5, margin: 0, bias: 4.5 * handicap - 2.85 };
     return { settings: { labels, threshold: 0, bar, calibration }, problems: [problem] };
   },
 
@@ -49,7 +52,10 @@ export const wordRidge: TaughtHead = {
     const asked = threshold === undefined ? Infinity : (Math.log(threshold / (1 - threshold)) - bias) / slope;
     const bar = Math.min(settings.bar, Math.max(asked, settings.bar / 2));
 
-    const outputs = await predict(vectors);
+    const { shape, data } = await predict(inContext(vectors));
+    // A long passage has more chances of a false alarm, so its words need more.
+    const toll = 0.05 * Math.log(Math.min(Math.max(words.length, 10), 60) / 30);
+    const outputs = { shape, data: data.map((output) => output - toll) };
     const found = bestSegments(outputs, bar, words).map((segment) => {
       const byLabel = strengths(outputs, segment);
       const strength = Math.max(...byLabel);
@@ -62,12 +68,25 @@ export const wordRidge: TaughtHead = {
       .filter(({ score }) => score >= (threshold ?? settings.threshold));
   },
 
-  vectorsOf: ({ vectors }, { from, to }) => rows(vectors, from, to),
+  vectorsOf: ({ vectors }, { from, to }) => rows(inContext(vectors), from, to),
 };
 
+/** Each word's vector, followed by its passage's. */
+function inContext(vectors: Values): Values {
+  const [length, width] = vectors.shape;
+  const passage = toUnit(sumRows(vectors));
+  const joined = zeros([length, 2 * width]);
+  for (let word = 0; word < length; word++) {
+    joined.data.set(rows(vectors, word, word + 1).data, 2 * width * word);
+    joined.data.set(passage, 2 * width * word + width);
+  }
+  return joined;
+}
+
 function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
+  const placed = inContext(vectors);
   return words.map((_, word) => {
-    const vector = rows(vectors, word, word + 1).data;
+    const vector = rows(placed, word, word + 1).data;
     const span = spans.find(({ from, to }) => from <= word && word < to);
     if (!span) return { vector, on: [], noise: UNMARKED_NOISE };
     return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), noise: MARKED_NOISE, source: span.source };
@@ -75,17 +94,21 @@ function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
 }
 
 function rivalRows({ vectors, spans }: Lesson): Row[] {
+  const placed = inContext(vectors);
   const words = spans.flatMap(({ from, to }) => Array.from({ length: to - from }, (_, index) => from + index));
-  return words.map((word) => ({ vector: rows(vectors, word, word + 1).data, on: [], noise: UNMARKED_NOISE }));
+  return words.map((word) => ({ vector: rows(placed, word, word + 1).data, on: [], noise: UNMARKED_NOISE }));
 }
 
 async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row[]> {
   const names = await read(labels.map(asWords));
   const marked = [...lessons, ...terms].flatMap((lesson) => wordRows(lesson, labels)).filter(({ on }) => on.length > 0);
   return names.flatMap(({ vectors }, column) => {
-    const vector = toUnit(sumRows(vectors));
+    const name = toUnit(sumRows(vectors));
+    const vector = inContext({ shape: [1, name.length], data: name }).data;
     const on = edgesOf(0, { from: 0, to: 1 }, column);
-    const isApt = marked.some((row) => row.on[0] === on[0] && dot(row.vector, vector) > NAME_CLOSENESS);
+    const isApt = marked.some(
+      (row) => row.on[0] === on[0] && dot(name, row.vector.subarray(0, name.length)) > NAME_CLOSENESS,
+    );
     return isApt ? [{ vector, on, noise: MARKED_NOISE }] : [];
   });
 }
@@ -103,10 +126,11 @@ function asWords(label: string): string {
 async function weakNegatives(unlabelled: Reading[], predict: Predict, ceiling: number): Promise<Row[]> {
   const candidates: { vector: Float32Array; strength: number }[] = [];
   for (const { words, vectors } of unlabelled) {
-    const outputs = await predict(vectors);
+    const placed = inContext(vectors);
+    const outputs = await predict(placed);
     for (const word of words.keys()) {
       const strength = Math.max(...strengths(outputs, { from: word, to: word + 1 }));
-      if (strength < ceiling) candidates.push({ vector: rows(vectors, word, word + 1).data, strength });
+      if (strength < ceiling) candidates.push({ vector: rows(placed, word, word + 1).data, strength });
     }
   }
   const closest = candidates.sort((a, b) => b.strength - a.strength).slice(0, WEAK_NEGATIVES);

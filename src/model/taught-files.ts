@@ -84,8 +84,7 @@ export async function readTaught(source: Source, manifest: Manifest, compute: Co
       const [landmarks, outputs, influences] = RIDGE_PARTS.map((part) => file.read(`${head}.${ridge}.${part}`));
       return { landmarks, outputs, influences };
     });
-    const fits =
-      encoder && sources[head] && ridges.every(({ landmarks }) => landmarks.shape[1] === encoder.config.width);
+    const fits = encoder && sources[head] && file.shape(`${head}.centre`)?.[0] === encoder.config.width;
     if (!fits || Math.max(...layers) > encoder.config.layerCount)
       throw damagedFile(file.path, `it does not fit ${MANIFEST_FILE}`);
 

@@ -31,11 +31,12 @@ export class TaughtTagger {
   }
 
   static async compile(taught: Taught, runtime: Runtime): Promise<TaughtTagger> {
-    const predictors = taught.heads.map(async ({ ridges }) => {
+    const predictors = taught.heads.map(async ({ kind, ridges }) => {
+      const { kernel } = TAUGHT_HEADS[kind];
       const { landmarks, influences } = ridges[ridges.length - 1];
       return {
-        ridges: await Promise.all(ridges.map((ridge) => compilePrediction(ridge, runtime))),
-        influences: await compilePrediction({ landmarks, outputs: influences }, runtime),
+        ridges: await Promise.all(ridges.map((ridge) => compilePrediction(kernel, ridge, runtime))),
+        influences: await compilePrediction(kernel, { landmarks, outputs: influences }, runtime),
       };
     });
     return new TaughtTagger(taught, await Promise.all(predictors));

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { dot, toUnit } from "../../src/engine/values.js";
+import { cubic } from "../../src/heads/kernels.js";
 import { RidgeSolver } from "../../src/heads/ridge.js";
 import { Random } from "../../src/random.js";
 import { expectClose, runtime } from "../fixtures.js";
 
 const WIDTH = 48;
-const solver = await RidgeSolver.compile(runtime);
+const solver = await RidgeSolver.compile(cubic, runtime);
 
 /** Output 0 is on where the first coordinate is high, and output 1 where the second is. */
 function drawRows(count, seed) {

@@ -28,7 +28,7 @@ export async function teach(given: Example[], options: TeachSettings): Promise<T
 
   const chosen = encoder ?? earlier?.chosenEncoder;
   const readers = chooseReaders(chosen, options, encoder === undefined ? earlier?.openers : {});
-  const teacher = await Teacher.start(readers, options);
+  const teacher = new Teacher(readers, options);
   const heads = await teacher.teach(examples, unlabelled);
   const leftOut = await scoreLeftOut(heads, signal);
   await teacher.release();

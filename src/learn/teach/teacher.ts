@@ -34,17 +34,13 @@ export interface Fitted extends SolvedHead {
 /** Solves for heads. It loads an encoder when a label first needs it, and can go on to teach other examples. */
 export class Teacher {
   readonly #vectors = new Map<TaughtKind, WordVectors>();
+  readonly #solvers = new Map<TaughtKind, RidgeSolver>();
 
-  private constructor(
-    private readonly solver: RidgeSolver,
+  /** With `remember`, no passage is encoded twice. */
+  constructor(
     private readonly readers: Record<TaughtKind, Reader>,
     private readonly options: Compute & Watch & { remember?: boolean },
   ) {}
-
-  /** With `remember`, no passage is encoded twice. */
-  static async start(readers: Record<TaughtKind, Reader>, options: Teacher["options"]): Promise<Teacher> {
-    return new Teacher(await RidgeSolver.compile(options), readers, options);
-  }
 
   async teach(given: KeptExample[], unlabelled: string[] = []): Promise<Fitted[]> {
     // Overlaps are settled before the labels go to their several heads.
@@ -58,8 +54,9 @@ export class Teacher {
     return heads;
   }
 
-  release(): Promise<void> {
-    return this.solver.release();
+  /** Frees what solving needs. The encoders stay, for the heads to tag with. */
+  async release(): Promise<void> {
+    for (const solver of this.#solvers.values()) await solver.release();
   }
 
   async #fit(
@@ -99,8 +96,10 @@ export class Teacher {
       handicap: this.readers[kind].handicap,
       unlabelled,
     };
+    const solver = this.#solvers.get(kind) ?? (await RidgeSolver.compile(head.kernel, this.options));
+    this.#solvers.set(kind, solver);
     const solve = ({ byLesson, others, outputCount }: Problem, sourceCount = 0): Promise<Ridge> =>
-      this.solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
+      solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
     const { settings, problems } = await head.pose(material, async (problem) => (await solve(problem)).predict);
     const ridges: Ridge[] = [];
     for (const problem of problems) ridges.push(await solve(problem, problem === problems.at(-1) ? sources.length : 0));
