@@ -37,8 +37,16 @@ function drawFiveTypes(types, seed) {
   return [drawn.flatMap((rows) => rows.slice(0, 5)), drawn.flatMap((rows) => rows.slice(5))];
 }
 
+/** For each type, up to five sentences that have it. A common type also turns up in the others' sentences. */
+function fiveForEach(sentences, seed) {
+  const random = new Random(seed);
+  const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort();
+  const having = (label) => sentences.filter(({ spans }) => spans.some((span) => span.label === label));
+  return [...new Set(labels.flatMap((label) => random.sample(having(label), 5)))];
+}
+
 /** Takes sentences in random order, each only while none of its types would go over five sentences. */
-function upToFive(sentences, seed) {
+function atMostFive(sentences, seed) {
   const counts = new Map();
   return new Random(seed).shuffled(sentences).filter(({ spans }) => {
     const labels = [...new Set(spans.map(({ label }) => label))];
@@ -46,6 +54,19 @@ function upToFive(sentences, seed) {
     for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
     return true;
   });
+}
+
+async function fewSentences(choose) {
+  const [f1, sizes] = [[], []];
+  for (const domain of DOMAINS) {
+    const [all, test] = await Promise.all(["train", "test"].map((part) => corpus(`crossner/${domain}/${part}.txt`)));
+    for (let seed = 0; seed < 3; seed++) {
+      const examples = choose(all, seed);
+      sizes.push(examples.length);
+      f1.push(percent((await taughtScores(examples, test)).f1));
+    }
+  }
+  return { f1: mean(f1), draws: f1, sentences: mean(sizes) };
 }
 
 /** For each band of scores: the spans' mean score, the share of them that are right, and their number. */
@@ -136,16 +157,8 @@ const MEASURES = {
     return { f1: mean(Object.values(results).map(({ f1 }) => f1)), ...results };
   },
 
-  async "crossner-five"() {
-    const f1 = [];
-    for (const domain of DOMAINS) {
-      const [examples, test] = await Promise.all(
-        ["train", "test"].map((part) => corpus(`crossner/${domain}/${part}.txt`)),
-      );
-      for (let seed = 0; seed < 3; seed++) f1.push(percent((await taughtScores(upToFive(examples, seed), test)).f1));
-    }
-    return { f1: mean(f1), draws: f1 };
-  },
+  "crossner-five": () => fewSentences(fiveForEach),
+  "crossner-five-capped": () => fewSentences(atMostFive),
 
   async "english-to-french"() {
     const { f1 } = await taughtScores(await corpus("wikiann/en/train.tsv", 100), await corpus("wikiann/fr/test.tsv"));
