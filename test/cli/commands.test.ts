@@ -93,7 +93,10 @@ describe("bad input gets one message with its place, and leaves nothing behind",
     const tag = () => run(["tag", "nobody/nothing", "--text", "Mira"], { env });
     expect(await tag()).toMatchObject({ code: 2, stderr: expect.stringContaining("nobody/nothing") });
     await hub.close();
-    expect(await tag()).toMatchObject({ code: 1, stderr: expect.stringContaining(env.HF_ENDPOINT) });
+    expect(await tag()).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`Cannot reach ${new URL(env.HF_ENDPOINT).host}`),
+    });
   });
 
   test("an unknown flag exits 2", async () => {

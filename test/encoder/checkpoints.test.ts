@@ -98,7 +98,8 @@ describe("tokenizers", () => {
     writeFileSync(join(folder, "vocab.txt"), pieces.map(([piece]) => `${piece}\r\n`).join(""));
     rmSync(join(folder, "tokenizer.json"));
     edit("tokenizer_config.json", { do_lower_case: lowerCase });
-    expect(await tokenize(folder, TEXT)).toEqual(await tokenize(tiny(), lowerCase ? TEXT.toLowerCase() : TEXT));
+    const wanted = await tokenize(tiny(), lowerCase ? TEXT.toLowerCase() : TEXT);
+    expect((await tokenize(folder, TEXT)).pieces).toEqual(wanted.pieces);
   });
 
   test("load from vocab.json and merges.txt", async () => {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { episodesTest, episodesTrain, load } from "spanlearn";
+import { episodesTest, episodesTrain, load, teach } from "spanlearn";
 import { describe, expect, test } from "vitest";
 import { toDocument } from "../../src/formats/given.js";
 import { EpisodeSampler } from "../../src/learn/episodes/sampler.js";
@@ -54,12 +54,15 @@ describe("the string-match baseline", () => {
 test.each([
   ["proto-dot", "att"],
   ["pa-crf", "weighted"],
-])("%s over %s learns, and tests as it did on dev once saved", async (head, mix) => {
+])("%s over %s learns, tests as it did on dev once saved, and serves teach as an encoder", async (head, mix) => {
   const out = join(scratch(), "model");
   const { devF1 } = await episodesTrain(ROWS, { ...TRAINING, head, mix, out });
   expect(devF1).toBeGreaterThan(0.9);
   expect((await episodesTest(ROWS, { ...SIZE, model: out, episodes: 150 })).f1).toBe(devF1);
   await expect(load(out)).rejects.toThrow("--encoder");
+  const taught = await teach(ROWS, { encoder: out });
+  expect((await taught.tag("Jonas resigned on Friday")).spans).toMatchObject([{ text: "resigned", label: "Resign" }]);
+  await taught.close();
 });
 
 test("stopped training resumes to the bytes of an unbroken run", async () => {

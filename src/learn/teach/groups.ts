@@ -1,5 +1,6 @@
 import type { TaughtKind } from "../../model/manifest.js";
 import type { KeptExample } from "../../model/taught.js";
+import type { Range } from "../../text/document.js";
 import { splitRuns } from "../../text/words.js";
 import { labelsOf } from "../examples.js";
 
@@ -34,16 +35,16 @@ export function groupLabels(examples: KeptExample[]): Group[] {
   }));
 }
 
-/** The share of a label's spans that have several words, a digit, or a capital that no sentence start explains. */
 function phraseShare(examples: KeptExample[], label: string): number {
-  const looksLikeName = examples.flatMap(({ text, spans, isTerm }) =>
-    spans
-      .filter((span) => span.label === label)
-      .map(
-        ({ start, end }) =>
-          splitRuns(text, { start, end }).length > 1 ||
-          /[\p{Lu}\p{Nd}]/u.test(text.slice(start === 0 && !isTerm ? 1 : start, end)),
-      ),
+  const verdicts = examples.flatMap((example) =>
+    example.spans.filter((span) => span.label === label).map((span) => looksLikeName(example, span)),
   );
-  return looksLikeName.filter(Boolean).length / looksLikeName.length;
+  return verdicts.filter(Boolean).length / verdicts.length;
+}
+
+/** It has several words, as a run without spaces soon will; or a digit; or a capital that opens no sentence. */
+function looksLikeName({ text, isTerm }: KeptExample, { start, end }: Range): boolean {
+  const runs = splitRuns(text, { start, end });
+  if (runs.length > 1 || runs.some(({ unspaced }) => unspaced)) return true;
+  return /[\p{Lu}\p{Nd}]/u.test(text.slice(start === 0 && !isTerm ? 1 : start, end));
 }
