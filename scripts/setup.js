@@ -1,6 +1,6 @@
 // Installs the dependencies where they are missing or out of date, and builds dist/.
 import { execSync } from "node:child_process";
-import { rmSync, statSync } from "node:fs";
+import { chmodSync, rmSync, statSync } from "node:fs";
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -12,3 +12,4 @@ const run = (command) =>
 rmSync("dist", { recursive: true, force: true });
 const isInstalled = changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json");
 run(isInstalled ? "npm run --silent build" : "npm ci --include=dev");
+chmodSync("dist/cli/main.js", 0o755);

@@ -11,6 +11,9 @@ import { Checkpoint, type Position, type Run } from "./checkpoint.js";
 /** A checkpoint of BERT-base is over a gigabyte, so it is written no more often than this. */
 const CHECKPOINT_MS = 120_000;
 
+/** A stop is kept waiting for a checkpoint only where that rescues enough work: half a minute's for a gigabyte. */
+const BYTES_WORTH_A_MS = 30_000;
+
 /** Begins the checkpoint's names for the best weights so far. */
 const BEST = "best/";
 
@@ -111,8 +114,12 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
     if (dev && position.step === schedule.steps) await score(dev);
   } catch (error) {
     if (signal?.aborted && checkpoint) {
-      if (position.step > saved.step) await save();
-      note(`Stopped after step ${position.step}. To go on, repeat the command with --resume.`);
+      const bytes = [...optimiser.state.values()].reduce((total, { data }) => total + data.byteLength, 0);
+      if (position.step > saved.step && Date.now() - saved.at > bytes / BYTES_WORTH_A_MS) {
+        note("Saving a checkpoint before stopping.");
+        await save();
+      }
+      note(`Stopped. To go on from step ${saved.step}, repeat the command with --resume.`);
     }
     if (error instanceof SpanlearnError && error.code === "diverged") await checkpoint?.remove();
     throw error;
