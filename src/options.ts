@@ -52,6 +52,8 @@ export interface SpanOptions extends LabelOptions {
   threshold?: number;
   /** Gives each span of a taught model the examples behind it. */
   explain?: boolean;
+  /** Gives every class with its score, and not only those that the model chooses. */
+  allClasses?: boolean;
 }
 
 export interface TagOptions extends SpanOptions, Watch {}
@@ -79,8 +81,10 @@ export interface LearnOptions extends ComputeOptions, LabelOptions, SaveOptions 
 
 /** What a model says of itself. */
 export interface Description {
-  /** Sorted. */
+  /** Those of spans and of classes together, sorted. */
   labels: string[];
+  spanLabels: string[];
+  classLabels: string[];
   /** How it was learned, and from how much. Empty for a model that spanlearn did not make. */
   settings: Record<string, string | number>;
   /** For a taught model, how well each label does. */
@@ -89,7 +93,9 @@ export interface Description {
 
 export interface LeftOut {
   label: string;
-  /** How many of its spans the examples have. */
+  /** Present for a class. */
+  unit?: "text";
+  /** How many of its spans the examples have or, for a class, how many of them have it. */
   spans: number;
   /** Of each example tagged as if it had not been taught; null where only one example has the label. */
   f1: number | null;

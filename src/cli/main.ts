@@ -2,11 +2,16 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { isInputFault, messageOf, SpanlearnError } from "../errors.js";
+import { addCheckCommand } from "./checking.js";
+import { addDataCommands } from "./converting.js";
 import { addEpisodeCommands } from "./episodes.js";
-import { addLearningCommands } from "./learning.js";
+import { addLabelCommand } from "./labelling.js";
 import { addScoringCommands } from "./scoring.js";
+import { addServeCommand } from "./serving.js";
 import { addTaggingCommands } from "./tagging.js";
+import { addTeachCommand } from "./teaching.js";
 import { printable } from "./terminal.js";
+import { addTrainCommand } from "./training.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
@@ -15,7 +20,18 @@ const program = new Command("spanlearn")
   .version(version)
   .exitOverride()
   .showHelpAfterError("Add --help to see the usage.");
-for (const add of [addLearningCommands, addTaggingCommands, addScoringCommands, addEpisodeCommands]) add(program);
+const COMMANDS = [
+  addTeachCommand,
+  addTrainCommand,
+  addTaggingCommands,
+  addScoringCommands,
+  addDataCommands,
+  addCheckCommand,
+  addLabelCommand,
+  addServeCommand,
+  addEpisodeCommands,
+];
+for (const add of COMMANDS) add(program);
 
 /** Tells the user what went wrong, and gives the exit code. */
 function report(error: unknown): number {

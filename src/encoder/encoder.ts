@@ -1,6 +1,7 @@
 import { SpanlearnError } from "../errors.js";
 import { WeightFile } from "../hub/safetensors.js";
 import type { Source } from "../hub/source.js";
+import { WORD_RULE } from "../text/words.js";
 import { encoderShapes } from "./bert.js";
 import { type Config, readConfig } from "./config.js";
 import { Tokenizer } from "./tokenizer.js";
@@ -17,9 +18,9 @@ export interface Encoder {
 }
 
 /** Downloads what is not yet on disk, the small files first, so that a refusal comes early. */
-export async function openEncoder(source: Source): Promise<Encoder> {
+export async function openEncoder(source: Source, wordRule = WORD_RULE): Promise<Encoder> {
   const config = await readConfig(source);
-  const tokenizer = await Tokenizer.open(await readTokenizerFiles(source));
+  const tokenizer = await Tokenizer.open(await readTokenizerFiles(source), wordRule);
   const path = await source.find(WEIGHTS_FILE);
   if (!path) {
     throw new SpanlearnError(

@@ -29,9 +29,10 @@ export class Tokenizer {
     /** The ids that open and close every window. */
     readonly ends: [number, number],
     private readonly unknown: number,
+    readonly wordRule: number,
   ) {}
 
-  static async open(files: TokenizerFiles): Promise<Tokenizer> {
+  static async open(files: TokenizerFiles, wordRule: number): Promise<Tokenizer> {
     try {
       const splitter = Splitter.fromString(files.definition);
       splitter.disableTruncation();
@@ -39,7 +40,7 @@ export class Tokenizer {
       const ends = (await splitter.encode("")).getIds();
       const unknown = splitter.tokenToId("[UNK]") ?? splitter.tokenToId("<unk>");
       if (ends.length !== 2 || unknown === null) throw new Error("it lacks BERT's or RoBERTa's special tokens");
-      return new Tokenizer(files, splitter, [ends[0], ends[1]], unknown);
+      return new Tokenizer(files, splitter, [ends[0], ends[1]], unknown, wordRule);
     } catch (error) {
       throw damagedFile(files.path, messageOf(error));
     }

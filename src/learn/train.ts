@@ -57,7 +57,7 @@ export async function train(given: Example[], options: TrainSettings): Promise<L
     const found = await tagger.tag(texts, { signal });
     await tagger.release();
     const scorer = new SpanScorer();
-    for (const [index, { spans }] of dev.entries()) scorer.add(spans, found[index]);
+    for (const [index, { spans }] of dev.entries()) scorer.add(spans, found[index].spans ?? []);
     return scorer.scores().f1;
   }
 

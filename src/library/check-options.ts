@@ -3,12 +3,12 @@ import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
 import { type ComputeOptions, EPISODE_HEAD_NAMES, MIX_NAMES, PRECISIONS, SWEEP_NAMES } from "../options.js";
 
-function whole(least: number, most: number) {
+export function whole(least: number, most: number) {
   const error = `a whole number from ${least} to ${most}`;
   return z.int({ error }).min(least, { error }).max(most, { error });
 }
 
-function oneOf<const Names extends readonly string[]>(names: Names) {
+export function oneOf<const Names extends readonly string[]>(names: Names) {
   return z.enum(names, { error: `one of ${names.join(", ")}` });
 }
 
@@ -38,6 +38,7 @@ const OPTIONS = {
   unlabelled: z.unknown(),
   terms: z.array(z.object({ term: name, label: name }, { error: "a list of { term, label }" }), { error: "a list" }),
   explain: flag,
+  allClasses: flag,
   force: flag,
   resume: flag,
   dedupe: flag,
@@ -62,13 +63,14 @@ const OPTIONS = {
   sweeps: z.array(oneOf(SWEEP_NAMES), { error: "a list" }),
 };
 
-function pick(...names: (keyof typeof OPTIONS)[]): Record<string, z.ZodType> {
+/** The schemas of some common options, with those of every long call. */
+export function pick(...names: (keyof typeof OPTIONS)[]): Record<string, z.ZodType> {
   return Object.fromEntries(
     ["signal" as const, "onProgress" as const, ...names].map((option) => [option, OPTIONS[option]]),
   );
 }
 
-const SPANS = ["threshold", "explain", "labels", "mapLabels"] as const;
+const SPANS = ["threshold", "explain", "allClasses", "labels", "mapLabels"] as const;
 const COMPUTE = ["threads", "precision", "device", "seed"] as const;
 const EXPERIMENT = [...COMPUTE, "labels", "mapLabels", "encoder"] as const;
 const LEARN = [...EXPERIMENT, "out", "force"] as const;
@@ -105,10 +107,14 @@ const CALLS = {
 };
 
 export function checkOptions(options: unknown, call: keyof typeof CALLS): void {
+  checkAgainst(options, call, CALLS[call]);
+}
+
+export function checkAgainst(options: unknown, call: string, taken: Record<string, z.ZodType>): void {
   if (typeof options !== "object" || options === null) {
     throw new SpanlearnError("bad-option", `The options are ${String(options)}. Give an object.`);
   }
-  const schemas = new Map<string, z.ZodType>(Object.entries(CALLS[call]));
+  const schemas = new Map<string, z.ZodType>(Object.entries(taken));
   for (const [option, value] of Object.entries(options)) {
     const schema = schemas.get(option);
     if (value === undefined) continue;

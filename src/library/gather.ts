@@ -4,29 +4,30 @@ import { LabelChoice } from "../formats/labels.js";
 import { Tally } from "../formats/tally.js";
 import type { Examples, LabelOptions, Term } from "../options.js";
 import type { Watch } from "../progress.js";
-import type { Example } from "../text/document.js";
+import type { ClassExample, Example } from "../text/document.js";
 import { splitRuns } from "../text/words.js";
 
-/** Parts the documents that someone has looked at from those with no `spans` key, which teach nothing. */
+/** Parts the documents that someone has looked at from those with neither `spans` nor `classes`, which teach nothing. */
 export async function gatherExamples(given: Examples, noun: string, options: Watch & LabelOptions) {
   const examples: Example[] = [];
+  const classified: ClassExample[] = [];
   const unlabelled: string[] = [];
   const choice = new LabelChoice(options.mapLabels, options.labels);
   const tally = new Tally(options);
+  let count = 0;
   for await (const document of documentsOf(given, noun, "markup", options)) {
-    const { text, spans } = choice.apply(document);
-    if (!spans) {
-      unlabelled.push(text);
-      continue;
-    }
+    const { text, spans, classes } = choice.apply(document);
+    count++;
+    if (classes) classified.push({ text, classes: [...new Set(classes.map(({ label }) => label))].sort() });
+    if (!spans && !classes) unlabelled.push(text);
+    if (!spans) continue;
     const visible = spans.filter((span) => splitRuns(text, span).length > 0);
-    if (visible.length < spans.length)
-      tally.count("Spans of only invisible characters, left out", `${noun} ${examples.length + unlabelled.length + 1}`);
+    if (visible.length < spans.length) tally.count("Spans of only invisible characters, left out", `${noun} ${count}`);
     examples.push({ text, spans: visible.map(({ start, end, label }) => ({ start, end, label })) });
   }
   tally.report();
   choice.report(tally);
-  return { examples, unlabelled };
+  return { examples, classified, unlabelled, count };
 }
 
 /** Each term as a text that is one span. */

@@ -1,22 +1,18 @@
 import { SpanlearnError } from "../errors.js";
-import { documentsOf } from "../formats/given.js";
 import {
   DEFAULT_ENCODER,
-  type Description,
   type Examples,
   type LoadOptions,
   type Pulled,
   type PullOptions,
-  type SpanOptions,
-  type TeachOptions,
   type TrainOptions,
   WORD_ENCODER,
 } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import { checkName, checkOptions, settingsOf } from "./check-options.js";
-import { gatherCorpus, gatherExamples, gatherTerms, requireSpans } from "./gather.js";
+import { gatherCorpus } from "./gather.js";
 import type { Model } from "./model.js";
-import { modelIn } from "./remote-model.js";
+import { startModel } from "./remote-model.js";
 
 /** Loads a model folder, or a token classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {
@@ -24,26 +20,6 @@ export async function load(model: string, options: LoadOptions = {}): Promise<Mo
   checkOptions(options, "load");
   const { threads, precision } = settingsOf(options);
   return startModel(options, (engine) => engine.call("load", { model, compute: { threads, precision } }, options));
-}
-
-/** Learns from a few examples, in seconds. Documents with no `spans` key among them count as unlabelled text. */
-export async function teach(data: Examples, options: TeachOptions = {}): Promise<Model> {
-  checkOptions(options, "teach");
-  const { examples, unlabelled } = await gatherExamples(data, "example", options);
-  const terms = await gatherTerms(options.terms ?? [], options);
-  if (options.from === undefined && terms.length === 0)
-    requireSpans(examples, "example", examples.length + unlabelled.length);
-  if (unlabelled.length > 0) {
-    options.onProgress?.({
-      stage: "note",
-      message: `Examples: ${examples.length}. Unlabelled documents: ${unlabelled.length}.`,
-    });
-  }
-  for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
-    unlabelled.push(text);
-  return startModel({}, (engine) =>
-    engine.call("teach", { examples, settings: { ...settingsOf(options), terms, unlabelled } }, options),
-  );
 }
 
 /** Fine-tunes an encoder on a corpus, and keeps the epoch that does best on dev data. */
@@ -69,17 +45,4 @@ export async function pull(model?: string, options: PullOptions = {}): Promise<P
     }
     return pulled;
   });
-}
-
-async function startModel(
-  defaults: SpanOptions,
-  make: (engine: EngineProcess) => Promise<Description>,
-): Promise<Model> {
-  const engine = new EngineProcess();
-  try {
-    return modelIn(engine, await make(engine), defaults);
-  } catch (error) {
-    await engine.close();
-    throw error;
-  }
 }

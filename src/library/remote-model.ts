@@ -3,7 +3,7 @@ import { SpanlearnError } from "../errors.js";
 import { documentsOf, toDocument } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import type { Description, SpanOptions, TagOptions } from "../options.js";
-import type { EngineProcess } from "../process/engine-process.js";
+import { EngineProcess } from "../process/engine-process.js";
 import type { Document, TaggedDocument } from "../text/document.js";
 import { checkName, checkOptions } from "./check-options.js";
 import type { Model } from "./model.js";
@@ -12,10 +12,11 @@ import { readAhead } from "./read-ahead.js";
 /** How much text goes to the engine at once: enough for it to batch windows of equal length. */
 const GROUP_CHARACTERS = 60_000;
 
-export function modelIn(engine: EngineProcess, description: Description, defaults: SpanOptions): Model {
+function modelIn(engine: EngineProcess, description: Description, defaults: SpanOptions): Model {
   function tagger(given: TagOptions): (documents: Document[]) => Promise<TaggedDocument[]> {
     checkOptions(given, "tag");
     const { threshold = defaults.threshold, explain = defaults.explain, signal } = given;
+    const { allClasses = defaults.allClasses } = given;
     const choice = chooseLabels(
       description.labels,
       given.mapLabels ?? defaults.mapLabels,
@@ -23,10 +24,11 @@ export function modelIn(engine: EngineProcess, description: Description, default
     );
     return async (documents) => {
       const texts = documents.map(({ text }) => text);
-      const found = await engine.call("tag", { texts, threshold, explain }, { signal });
+      const found = await engine.call("tag", { texts, threshold, explain, allClasses }, { signal });
       return documents.map((document, index) => {
-        const { spans } = choice.apply({ text: document.text, spans: found[index] }) as TaggedDocument;
-        return { ...document, spans };
+        const answer = choice.apply({ text: document.text, ...found[index] });
+        // A model of classes alone leaves the spans as they were.
+        return { ...document, spans: document.spans ?? [], ...answer } as TaggedDocument;
       });
     };
   }
@@ -50,6 +52,7 @@ export function modelIn(engine: EngineProcess, description: Description, default
         yield* tagged;
       }
     },
+    words: (texts) => engine.call("words", texts),
     async save(folder, options = {}) {
       checkName("a folder to save the model in", folder);
       checkOptions(options, "save");
@@ -69,4 +72,17 @@ function chooseLabels(own: string[], mapLabels: Record<string, string> = {}, lab
     "bad-option",
     `--labels names "${unknown}", but the model's labels are ${renamed.join(", ")}.`,
   );
+}
+
+export async function startModel(
+  defaults: SpanOptions,
+  make: (engine: EngineProcess) => Promise<Description>,
+): Promise<Model> {
+  const engine = new EngineProcess();
+  try {
+    return modelIn(engine, await make(engine), defaults);
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
 }

@@ -6,13 +6,13 @@ import { SpanlearnError } from "../errors.js";
 import { type Chain, wellFormedChain } from "../heads/chain.js";
 import { decodeLinear, linearScores } from "../heads/linear.js";
 import type { Description } from "../options.js";
-import type { FoundSpan } from "../text/document.js";
+import type { Found } from "../text/document.js";
 import { parseTag, tagsOfLabels } from "../text/tags.js";
 import { modelCard } from "./card.js";
 import { writeCheckpointFiles } from "./checkpoint-files.js";
 import { writeJson, writeText } from "./folder.js";
 import { type HeadEntry, MANIFEST_FILE, type Manifest } from "./manifest.js";
-import { type Tagger, type TaggingOptions, tagTexts } from "./tagger.js";
+import { describeLabels, type Tagger, type TaggingOptions, tagTexts } from "./tagger.js";
 
 const ABOUT =
   "A span tagger fine-tuned with spanlearn. Run it with `spanlearn tag`, or as a token classifier in `transformers`.";
@@ -35,7 +35,7 @@ export class LinearTagger implements Tagger {
     private readonly trained: Trained | undefined,
   ) {
     const labels = [...new Set(tags.flatMap((tag) => parseTag(tag)?.label ?? []))].sort();
-    this.description = { labels, settings: trained?.manifest.settings ?? {} };
+    this.description = { ...describeLabels(labels, []), settings: trained?.manifest.settings ?? {} };
     this.#chain = trained && wellFormedChain(tags);
   }
 
@@ -51,10 +51,10 @@ export class LinearTagger implements Tagger {
     return new LinearTagger(encoder, inference, tags, trained);
   }
 
-  async tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]> {
+  async tag(texts: string[], options: TaggingOptions): Promise<Found[]> {
     const { threshold = this.trained?.head.threshold ?? 0, explain, signal } = options;
     if (explain) throw new SpanlearnError("bad-option", "Only a taught model holds examples. Leave out --explain.");
-    return tagTexts(texts, this.encoder.tokenizer, async (passages) => {
+    const found = await tagTexts(texts, this.encoder.tokenizer, async (passages) => {
       const layout = layOut(this.encoder, passages, this.trained?.manifest.windowPieces ?? WINDOW_PIECES);
       const scores = await this.inference.perPiece(layout, { signal });
       return passages.map((_, index) => {
@@ -63,6 +63,11 @@ export class LinearTagger implements Tagger {
         return spans.filter(({ score }) => score >= threshold);
       });
     });
+    return found.map((spans) => ({ spans }));
+  }
+
+  get tokenizer() {
+    return this.encoder.tokenizer;
   }
 
   async write(folder: string): Promise<void> {

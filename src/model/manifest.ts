@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
-import { TAUGHT_SETTINGS } from "../heads/taught-head.js";
 import { parseModelJson, readModelJson } from "../hub/json.js";
 import type { Source } from "../hub/source.js";
 import { EPISODE_HEAD_NAMES, MIX_NAMES } from "../options.js";
 import { WORD_RULE } from "../text/words.js";
+import { LEFT_OUT, TAUGHT_ENTRIES, type TaughtEntry } from "./taught-entry.js";
 
 export const MANIFEST_FILE = "spanlearn.json";
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const ENCODER = z.object({
   /** What it is, or was fine-tuned from: a Hub name or an absolute path. */
@@ -22,18 +22,8 @@ const ENCODER = z.object({
   sha256: z.string().optional(),
 });
 
-const TAUGHT_HEAD = TAUGHT_SETTINGS.extend({
-  kind: z.enum(["word-ridge", "phrase-ridge"]),
-  unit: z.literal("span"),
-  /** An index into the model's encoders. */
-  encoder: z.int().min(0),
-  layers: z.array(z.int().min(0)).min(1),
-});
-
-const LEFT_OUT = z.object({ label: z.string(), spans: z.int(), f1: z.number().nullable(), needsMore: z.boolean() });
-
 const HEAD = z.discriminatedUnion("kind", [
-  TAUGHT_HEAD,
+  ...TAUGHT_ENTRIES,
   z.object({ kind: z.literal("linear"), unit: z.literal("span"), labels: z.array(z.string()), threshold: z.number() }),
   z.object({
     kind: z.enum(EPISODE_HEAD_NAMES),
@@ -43,8 +33,9 @@ const HEAD = z.discriminatedUnion("kind", [
 ]);
 
 const MANIFEST = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
-  wordRule: z.literal(WORD_RULE),
+  /** Each version so far has only added to the one before. */
+  formatVersion: z.int().min(1),
+  wordRule: z.int().min(1).max(WORD_RULE),
   windowPieces: z.int().min(16),
   encoders: z.array(ENCODER).min(1),
   heads: z.array(HEAD).min(1),
@@ -56,9 +47,8 @@ const MANIFEST = z.object({
 export type Manifest = z.infer<typeof MANIFEST>;
 export type EncoderEntry = z.infer<typeof ENCODER>;
 export type HeadEntry = z.infer<typeof HEAD>;
-export type TaughtKind = z.infer<typeof TAUGHT_HEAD>["kind"];
 
-export function isTaught(head: HeadEntry): head is z.infer<typeof TAUGHT_HEAD> {
+export function isTaught(head: HeadEntry): head is TaughtEntry {
   return "encoder" in head;
 }
 

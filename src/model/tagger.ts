@@ -2,7 +2,7 @@ import { groupBySize } from "../encoder/batches.js";
 import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
 import type { Description, SaveOptions, TagOptions } from "../options.js";
 import { rangeOfWords } from "../text/align.js";
-import type { FoundSpan } from "../text/document.js";
+import type { Found, FoundSpan, Word } from "../text/document.js";
 import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
 import { checkDestination, writeFolder } from "./folder.js";
@@ -10,16 +10,30 @@ import { checkDestination, writeFolder } from "./folder.js";
 /** How much text is held as words and pieces at once, however long a document is. */
 const GROUP_CHARACTERS = 100_000;
 
-export type TaggingOptions = Pick<TagOptions, "threshold" | "explain" | "signal">;
+export type TaggingOptions = Pick<TagOptions, "threshold" | "explain" | "allClasses" | "signal">;
 
 /** A model, inside the process that runs it. */
 export interface Tagger {
   description: Description;
   /** The encoders that its folder names and does not hold. */
   dependsOn: string[];
-  tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]>;
+  /** That of its first encoder. */
+  tokenizer: Tokenizer;
+  tag(texts: string[], options: TaggingOptions): Promise<Found[]>;
   /** Writes the model's files into an empty folder. */
   write(folder: string): Promise<void>;
+}
+
+export function describeLabels(spans: readonly string[], classes: readonly string[]) {
+  const sorted = (labels: readonly string[]): string[] => [...new Set(labels)].sort();
+  return { labels: sorted([...spans, ...classes]), spanLabels: sorted(spans), classLabels: sorted(classes) };
+}
+
+export async function wordsOf(texts: string[], tokenizer: Tokenizer): Promise<Word[][]> {
+  const passages = await tokenizer.tokenize(texts.map((text) => ({ text, range: { start: 0, end: text.length } })));
+  return passages.map(({ words, pieces }) =>
+    words.map(({ start, end }, word) => ({ start, end, pieces: pieces[word].length })),
+  );
 }
 
 export async function saveTagger(tagger: Tagger, folder: string, options: SaveOptions): Promise<void> {

@@ -74,7 +74,7 @@ export async function readTaught(source: Source, manifest: Manifest, compute: Co
   const file = WeightFile.open(await required(source, HEADS_FILE));
   const encoders: Encoder[] = [];
   for (const entry of manifest.encoders)
-    encoders.push(await openEncoder(await openTaughtEncoder(source, entry, watch)));
+    encoders.push(await openEncoder(await openTaughtEncoder(source, entry, watch), manifest.wordRule));
 
   const heads: SolvedHead[] = [];
   for (const [head, entry] of manifest.heads.filter(isTaught).entries()) {

@@ -4,7 +4,7 @@ import { phraseRidge } from "../heads/phrase-ridge.js";
 import type { RidgeWeights } from "../heads/ridge.js";
 import type { TaughtHead, TaughtSettings } from "../heads/taught-head.js";
 import { wordRidge } from "../heads/word-ridge.js";
-import type { TaughtKind } from "./manifest.js";
+import type { TaughtKind } from "./taught-entry.js";
 
 export const TAUGHT_HEADS: Record<TaughtKind, TaughtHead> = { "word-ridge": wordRidge, "phrase-ridge": phraseRidge };
 

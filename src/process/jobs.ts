@@ -7,10 +7,12 @@ import { type TeachSettings, teach } from "../learn/teach/teach.js";
 import { type TrainSettings, train } from "../learn/train.js";
 import { loadTagger } from "../model/load.js";
 import { pull } from "../model/pull.js";
-import { saveTagger, type Tagger } from "../model/tagger.js";
+import { saveTagger, type Tagger, type TaggingOptions, wordsOf } from "../model/tagger.js";
 import type { Description } from "../options.js";
 import type { Watch } from "../progress.js";
 import type { Example } from "../text/document.js";
+import { bulkJobs } from "./bulk-jobs.js";
+import { workbenchJobs } from "./workbench-jobs.js";
 
 type Learning<Settings> = { examples: Example[]; settings: Settings };
 
@@ -24,6 +26,9 @@ function hold(model: Tagger): Description {
 
 /** What the library can ask of the child. Texts and spans go in and out; tensors never do. */
 export const jobs = {
+  ...bulkJobs,
+  ...workbenchJobs,
+
   load: async ({ model, compute }: { model: string; compute: Compute }, watch: Watch) =>
     hold(await loadTagger(model, compute, watch)),
 
@@ -33,8 +38,10 @@ export const jobs = {
   train: async ({ examples, settings }: Learning<TrainSettings>, watch: Watch) =>
     hold(await train(examples, { ...settings, ...watch })),
 
-  tag: ({ texts, ...options }: { texts: string[]; threshold?: number; explain?: boolean }, { signal }: Watch) =>
+  tag: ({ texts, ...options }: { texts: string[] } & TaggingOptions, { signal }: Watch) =>
     tagger.tag(texts, { ...options, signal }),
+
+  words: (texts: string[]) => wordsOf(texts, tagger.tokenizer),
 
   save: ({ folder, force }: { folder: string; force?: boolean }, { signal }: Watch) =>
     saveTagger(tagger, folder, { force, signal }),

@@ -45,12 +45,38 @@ export interface FoundSpan extends Span {
   examples?: Evidence[];
 }
 
-export interface TaggedDocument extends Document {
-  spans: FoundSpan[];
+/** A class as a model gives it. */
+export interface FoundClass extends Class {
+  score: number;
+  /** Present with `explain`. An example's `span` is then its whole text. */
+  examples?: Evidence[];
 }
 
-/** All that learning takes from a document. */
+/** A model's answer for one text. It has only the parts that the model has labels for. */
+export interface Found {
+  spans?: FoundSpan[];
+  /** Best first. */
+  classes?: FoundClass[];
+}
+
+export interface TaggedDocument extends Document {
+  spans: FoundSpan[];
+  classes?: FoundClass[];
+}
+
+/** A word of a text, and how many pieces the encoder reads it as. */
+export interface Word extends Range {
+  pieces: number;
+}
+
+/** All that learning spans takes from a document. */
 export interface Example {
   text: string;
   spans: Span[];
+}
+
+/** All that learning classes takes from a document. */
+export interface ClassExample {
+  text: string;
+  classes: string[];
 }

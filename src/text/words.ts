@@ -1,7 +1,7 @@
 import type { Range } from "./document.js";
 
 /** Models record which rule split their words, since a change to it changes their answers. */
-export const WORD_RULE = 1;
+export const WORD_RULE = 2;
 
 /** A word, or a run of a script without spaces, which the tokenizer's pieces split further. */
 export interface Run extends Range {

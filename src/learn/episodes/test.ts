@@ -47,7 +47,7 @@ async function chooseDetector(
       `${model} was not made by episodes train. To test teaching on top of it, give it as --encoder.`,
     );
   }
-  const trained = await openEncoder(source);
+  const trained = await openEncoder(source, manifest.wordRule);
   const mix = chooseMix(head.mix.name, head.mix.layers, trained.config.layerCount);
   const network = { encoder: trained, mix, head: EPISODE_HEADS[head.kind], windowPieces: manifest.windowPieces };
   return {

@@ -1,5 +1,5 @@
-import type { TaughtKind } from "../../model/manifest.js";
 import type { KeptExample } from "../../model/taught.js";
+import type { TaughtKind } from "../../model/taught-entry.js";
 import type { Range } from "../../text/document.js";
 import { splitRuns } from "../../text/words.js";
 import { labelsOf } from "../examples.js";

@@ -1,5 +1,5 @@
 import type { Encoder } from "../../encoder/encoder.js";
-import type { TaughtKind } from "../../model/manifest.js";
+import type { TaughtKind } from "../../model/taught-entry.js";
 import { DEFAULT_ENCODER, WORD_ENCODER } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import { openNamedEncoder } from "../encoders.js";

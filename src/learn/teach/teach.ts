@@ -3,11 +3,11 @@ import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
 import { openSource } from "../../hub/source.js";
 import { checkDestination } from "../../model/folder.js";
-import { taggerOf } from "../../model/load.js";
 import { isTaught, readManifest } from "../../model/manifest.js";
 import { saveTagger, type Tagger } from "../../model/tagger.js";
 import { TAUGHT_HEADS } from "../../model/taught.js";
 import { describeTaught, openTaughtEncoder, readRecord } from "../../model/taught-files.js";
+import { taggerOf } from "../../model/taught-model.js";
 import type { TeachOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import type { Example } from "../../text/document.js";
@@ -58,7 +58,7 @@ async function openEarlier(model: string, watch: Watch) {
   }
   const opened: Promise<Encoder>[] = [];
   const opener = (index: number) => (): Promise<Encoder> => {
-    opened[index] ??= openTaughtEncoder(source, manifest.encoders[index], watch).then(openEncoder);
+    opened[index] ??= openTaughtEncoder(source, manifest.encoders[index], watch).then((found) => openEncoder(found));
     return opened[index];
   };
   const chosenEncoder = manifest.settings.chosenEncoder?.toString();
