@@ -127,6 +127,8 @@ interface FineTuneOptions extends LearnOptions {
   learningRate?: number;
   /** Goes on from the checkpoint that a stopped run left beside `out`. */
   resume?: boolean;
+  /** The seconds between checkpoints; 120 by default, and 0 for one after every step. */
+  checkpointEvery?: number;
 }
 
 export interface TrainOptions extends FineTuneOptions {

@@ -44,6 +44,7 @@ export function addEpisodeCommands(program: Command): void {
     .option("--head <name>", `${EPISODE_HEAD_NAMES.join(" or ")} (default: ${PAPER.head})`)
     .option("--mix <name>", `${MIX_NAMES.join(", ")} (default: ${PAPER.mix})`)
     .option("--resume", "go on from where the same command was stopped")
+    .option("--checkpoint-every <seconds>", "how often to save the run's state (default: 120)", number)
     .option("--force", "replace the model or the stopped run that is at --out");
   withFlags(training, "episodes train train.json --dev dev.json --out proto", "reading", "compute").action(
     (data: string[], flags: TrainFlags) =>

@@ -20,6 +20,7 @@ export function addTrainCommand(program: Command): void {
     .option("--batch-size <n>", "sentences in a step (default: 32, or fewer for a small corpus)", number)
     .option("--learning-rate <rate>", "AdamW's highest rate (default: 5e-5)", number)
     .option("--resume", "go on from where the same command was stopped")
+    .option("--checkpoint-every <seconds>", "how often to save the run's state (default: 120)", number)
     .option("--force", "replace the model or the stopped run that is at --out");
   withFlags(training, "train train.conll --dev dev.conll --out ner", "reading", "compute").action(
     (data: string[], flags: TrainFlags) =>

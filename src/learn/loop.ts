@@ -8,8 +8,8 @@ import type { Watch } from "../progress.js";
 import type { Example } from "../text/document.js";
 import { Checkpoint, type Position, type Run } from "./checkpoint.js";
 
-/** A checkpoint of BERT-base is over a gigabyte, so it is written no more often than this. */
-const CHECKPOINT_MS = 120_000;
+/** A checkpoint of BERT-base can be over a gigabyte, so by default it is written no more often than this. */
+const CHECKPOINT_SECONDS = 120;
 
 /** A stop is kept waiting for a checkpoint only where that rescues enough work: half a minute's for a gigabyte. */
 const BYTES_WORTH_A_MS = 30_000;
@@ -33,6 +33,7 @@ export interface LoopOptions extends Watch {
   out?: string;
   resume?: boolean;
   force?: boolean;
+  checkpointEvery?: number;
 }
 
 /** Refuses, before any work, to run where that would overwrite a model or a stopped run. */
@@ -69,7 +70,7 @@ export async function hashInputs(examples: Example[], dev: Example[], { source }
 /** Takes every step, and leaves the weights at their best on dev data. Gives that step and its score. */
 export async function runCourse(course: Course, options: LoopOptions): Promise<Position["best"]> {
   const { run, weights, schedule, dev } = course;
-  const { out, resume, signal, onProgress } = options;
+  const { out, resume, checkpointEvery = CHECKPOINT_SECONDS, signal, onProgress } = options;
   const note = (message: string): void => onProgress?.({ stage: "note", message });
   const optimiser = new AdamW(weights, schedule);
   const bestWeights = new Map<string, Values>();
@@ -109,7 +110,7 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
       }
       position = { ...position, step: step + 1 };
       onProgress?.({ stage: "train", done: position.step, total: schedule.steps, loss });
-      if (Date.now() - saved.at > CHECKPOINT_MS) await save();
+      if (Date.now() - saved.at >= 1000 * checkpointEvery) await save();
     }
     if (dev && position.step === schedule.steps) await score(dev);
   } catch (error) {

@@ -41,6 +41,7 @@ const OPTIONS = {
   allClasses: flag,
   force: flag,
   resume: flag,
+  checkpointEvery: z.number({ error: "a number of seconds" }).min(0, { error: "0 or more" }),
   dedupe: flag,
   out: name,
   encoder: name,
@@ -74,7 +75,7 @@ const SPANS = ["threshold", "explain", "allClasses", "labels", "mapLabels"] as c
 const COMPUTE = ["threads", "precision", "device", "seed"] as const;
 const EXPERIMENT = [...COMPUTE, "labels", "mapLabels", "encoder"] as const;
 const LEARN = [...EXPERIMENT, "out", "force"] as const;
-const FINE_TUNE = [...LEARN, "dev", "learningRate", "resume"] as const;
+const FINE_TUNE = [...LEARN, "dev", "learningRate", "resume", "checkpointEvery"] as const;
 
 /** What each call takes, so that no option is silently ignored. */
 const CALLS = {
