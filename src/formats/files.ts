@@ -1,5 +1,6 @@
+import { type BigIntStats, fstatSync, realpathSync, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
 import { messageOf, SpanlearnError } from "../errors.js";
 import { isStrings, systemCode } from "./problems.js";
@@ -42,4 +43,40 @@ async function filesOf(name: string): Promise<string[]> {
   const files = await glob(name, { absolute: resolve(name) === name, expandDirectories: false });
   if (files.length > 0) return files.sort(byName);
   throw new SpanlearnError("not-found", `${name}: no file matches. Check the pattern.`);
+}
+
+/** Where brat keeps the spans of a text. */
+export function annotationsOf(path: string): string | undefined {
+  return path.endsWith(".txt") ? path.replace(/txt$/, "ann") : undefined;
+}
+
+/**
+ * Refuses an output that is one of the inputs, or a folder that holds one. `inputs` are files as `listFiles` gives them,
+ * so an earlier output inside a folder or glob that is being read is refused too. `-` is standard input or output.
+ * It compares the files themselves, since a link or a redirection gives one file several names.
+ */
+export function refuseToWriteOver(inputs: readonly string[], out: string): void {
+  const target = identify(out, 1);
+  const folder = target?.isDirectory() && out !== "-" ? join(realpathSync(out), sep) : undefined;
+  if (!target || !(target.isFile() || folder)) return;
+  for (const input of inputs.flatMap((path) => [path, annotationsOf(path) ?? []].flat())) {
+    const found = identify(input, 0);
+    if (!found?.isFile()) continue;
+    const name = input === "-" ? "The file on standard input" : input;
+    if (found.ino === target.ino && found.dev === target.dev) {
+      throw new SpanlearnError("exists", `${name} is both an input and the output. Write somewhere else.`);
+    }
+    if (folder && input !== "-" && realpathSync(input).startsWith(folder)) {
+      throw new SpanlearnError("exists", `${name} is an input, and lies in the output ${out}. Write somewhere else.`);
+    }
+  }
+}
+
+/** A path that cannot be looked at is reported by whatever opens it. */
+function identify(path: string, descriptor: number): BigIntStats | undefined {
+  try {
+    return path === "-" ? fstatSync(descriptor, { bigint: true }) : statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
 }
