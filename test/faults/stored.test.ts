@@ -1,0 +1,60 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as spanlearn from "spanlearn";
+import { describe, expect, test } from "vitest";
+import { WeightFile } from "../../src/hub/safetensors.js";
+import { EPISODES, episodeScoresOf, TRAINING, tagsOf } from "../fixtures/stored/recipes.js";
+import { expectClose, fixture, scratch } from "../fixtures.js";
+
+/** Another kind of CPU rounds differently. */
+const roughly = (answers) =>
+  answers.map(({ text, spans }) => ({
+    text,
+    spans: spans.map((span) => ({ ...span, score: expect.closeTo(span.score, 2) })),
+  }));
+
+describe.each(["v1"])("what the release of format %s stored", (version) => {
+  const stored = (name) => fixture(`stored/${version}/${name}`);
+  const answers = JSON.parse(readFileSync(stored("answers.json"), "utf8"));
+
+  test.each(["taught", "trained"])("a %s model gives the answers that it gave, saved again or not", async (name) => {
+    expect(await tagsOf(spanlearn, stored(name))).toEqual(roughly(answers[name]));
+    const [model, copy] = [await spanlearn.load(stored(name)), join(scratch(), "copy")];
+    await model.save(copy);
+    await model.close();
+    expect(await tagsOf(spanlearn, copy)).toEqual(roughly(answers[name]));
+  });
+
+  test("an episodes model scores as it did", async () => {
+    expect(await episodeScoresOf(spanlearn, stored("episodes"))).toEqual(answers.episodes);
+  });
+
+  /** Finishes a stopped run from where it was, and compares its weights with those of the release's unbroken one. */
+  async function finish(name, learn, { data, options }, unbroken) {
+    const out = join(scratch(), "model");
+    cpSync(stored(`stopped-${name}.checkpoint`), `${out}.checkpoint`);
+    const steps = [];
+    const onProgress = ({ stage, done }) => stage === "train" && steps.push(done);
+    await (await learn(data, { ...options, out, resume: true, onProgress })).close?.();
+    expect(steps[0]).toBe(answers.stoppedAt[name] + 1);
+
+    const [ours, theirs] = [out, stored(unbroken)].map((folder) => WeightFile.open(join(folder, "model.safetensors")));
+    expect(ours.names).toEqual(theirs.names);
+    // Attention ignores the keys' bias, so its gradient is rounding error, which AdamW makes into whole steps.
+    for (const weight of theirs.names.filter((each) => !each.endsWith("key.bias"))) {
+      expectClose(ours.read(weight).data, theirs.read(weight).data, weight, 2e-3);
+    }
+    for (const file of [ours, theirs]) file.close();
+    return out;
+  }
+
+  test("a stopped train ends as it would have", async () => {
+    const out = await finish("train", spanlearn.train, TRAINING, "trained");
+    expect(await tagsOf(spanlearn, out)).toEqual(roughly(answers.trained));
+  });
+
+  test("a stopped episodes train ends as it would have", async () => {
+    const out = await finish("episodes", spanlearn.episodesTrain, EPISODES, "episodes");
+    expect(await episodeScoresOf(spanlearn, out)).toEqual(answers.episodes);
+  });
+});
