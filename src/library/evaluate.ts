@@ -6,6 +6,8 @@ import type { Examples, TagOptions } from "../options.js";
 import type { Document, Span } from "../text/document.js";
 import type { Model } from "./model.js";
 
+export { score } from "../metrics/score.js";
+
 /** Tags labelled documents, and scores the spans found against theirs. `mapLabels` and `labels` apply to both. */
 export async function evaluate(model: Model, data: Examples, options: TagOptions = {}): Promise<Scores> {
   const note = (message: string): void => options.onProgress?.({ stage: "note", message });

@@ -1,4 +1,6 @@
-import { compare, type EpisodeHeadName, type Grid, type GridCell, type MixName } from "../index.js";
+import type { Grid, GridCell } from "../library/grid.js";
+import { compare } from "../metrics/significance.js";
+import type { EpisodeHeadName, MixName } from "../options.js";
 
 const SIZES = ["5-way 5-shot", "5-way 10-shot", "10-way 5-shot", "10-way 10-shot"];
 

@@ -1,0 +1,39 @@
+/** Markup that is safe to put in a page. Anything else that goes into `html` is text. */
+export class Html {
+  constructor(readonly source: string) {}
+}
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** A template whose values are escaped, in elements and in quoted attributes alike. Lists are joined. */
+export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(parts.map((part, index) => part.replace(/\n\s*/g, " ") + sourceOf(values[index])).join(""));
+}
+
+function sourceOf(content: Content): string {
+  if (content === undefined || content === false) return "";
+  if (content instanceof Html) return content.source;
+  if (typeof content === "object") return content.map(sourceOf).join("");
+  return String(content)
+    .toWellFormed()
+    .replace(/[^\P{Cc}\t\n\r]/gu, (control) =>
+      String.fromCharCode(control < " " ? 0x2400 + control.charCodeAt(0) : 0xfffd),
+    )
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+const LONGEST_NAME = 120;
+
+/** A user's label, path or phrase. Its direction of writing does not spill into what is around it. */
+export function name(text: string): Html {
+  // A stray end of isolation, or of a paragraph, would close the element's own.
+  const inert = text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/[\n\r\u2029]+/g, " ");
+  return html`<bdi>${inert.length > LONGEST_NAME ? `${inert.slice(0, LONGEST_NAME)}…` : inert}</bdi>`;
+}
+
+export const count = (value: number): string => value.toLocaleString("en");
+
+export const percent = (fraction: number): string => (100 * fraction).toFixed(1);
+
+/** For nouns whose plural takes an s. */
+export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
