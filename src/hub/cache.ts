@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
+import { flush, renameDurably } from "./disk.js";
 import { isCommit } from "./names.js";
 import { cacheFolder } from "./settings.js";
 
@@ -66,7 +67,7 @@ export class ModelCache {
     const draft = join(this.folder, `.ref-${randomUUID()}`);
     await mkdir(dirname(ref), { recursive: true });
     await writeFile(draft, commit, { flush: true });
-    await rename(draft, ref);
+    await renameDurably(draft, ref);
   }
 
   isAbsent(commit: string, file: string): boolean {
@@ -93,5 +94,6 @@ export class ModelCache {
       if (!isNew) await copyFile(this.blob(hash), this.partial(hash));
       await rename(isNew ? this.blob(hash) : this.partial(hash), path);
     }
+    await flush(dirname(path));
   }
 }

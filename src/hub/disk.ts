@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { mkdir, open, rename } from "node:fs/promises";
+import { dirname } from "node:path";
 import { messageOf, SpanlearnError } from "../errors.js";
 
 /** Words a failure of the file system. Errors that are already worded pass through. */
@@ -7,4 +10,31 @@ export function diskError(action: "read" | "write", path: string, error: unknown
   return new SpanlearnError("io", `Cannot ${action} ${path}: ${messageOf(error)}. Check that ${remedy}.`, {
     cause: error,
   });
+}
+
+/** Windows and some network file systems cannot flush a folder, or a file that is open only for reading. */
+const CANNOT_FLUSH = ["EPERM", "EACCES", "EISDIR", "EINVAL", "ENOTSUP"];
+
+/** Makes a file's bytes, or a folder's names, outlast a power cut. */
+export async function flush(path: string): Promise<void> {
+  try {
+    const handle = await open(path, "r");
+    await handle.sync().finally(() => handle.close());
+  } catch (error) {
+    if (!CANNOT_FLUSH.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
+}
+
+/** Renames what is already flushed, so that a power cut cannot undo it. */
+export async function renameDurably(from: string, to: string): Promise<void> {
+  await rename(from, to);
+  await flush(dirname(to));
+}
+
+/** Makes a folder and its missing parents, so that a power cut cannot undo it. */
+export async function makeFolderDurably(folder: string): Promise<void> {
+  if (existsSync(folder)) return;
+  await makeFolderDurably(dirname(folder));
+  await mkdir(folder, { recursive: true });
+  await flush(dirname(folder));
 }

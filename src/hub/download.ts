@@ -1,10 +1,11 @@
 import { existsSync, statSync } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { SpanlearnError } from "../errors.js";
 import type { Watch } from "../progress.js";
 import type { ModelCache } from "./cache.js";
 import { type HubClient, type RemoteFile, reasonOf } from "./client.js";
+import { renameDurably } from "./disk.js";
 import { hasHash } from "./hash.js";
 import { withLock } from "./lock.js";
 import { Setback, withRetries } from "./retry.js";
@@ -29,7 +30,7 @@ export async function download(hub: HubClient, cache: ModelCache, remote: Remote
       await mkdir(dirname(blob), { recursive: true });
       await receive(hub, remote, partial, watch, lockLost);
       if (!(await hasHash(partial, hash, signal))) throw await discard(remote, partial);
-      await rename(partial, blob);
+      await renameDurably(partial, blob);
     }
     await cache.link(commit, file, hash, isNew);
   }

@@ -10,7 +10,7 @@ const POLL_MS = 200;
 /** Runs `work` while no other process does. Its signal fires if the lock is lost, as when the machine sleeps. */
 export async function withLock(
   path: string,
-  { signal, onWait }: { signal: AbortSignal | undefined; onWait: () => void },
+  { signal, onWait }: { signal: AbortSignal | undefined; onWait?: () => void },
   work: (lost: AbortSignal) => Promise<void>,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
@@ -30,7 +30,7 @@ export async function withLock(
         signal,
         shouldRetry({ error, attemptNumber }) {
           const isHeld = "code" in error && error.code === "ELOCKED";
-          if (isHeld && attemptNumber === 1) onWait();
+          if (isHeld && attemptNumber === 1) onWait?.();
           return isHeld;
         },
       },

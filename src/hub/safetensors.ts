@@ -91,8 +91,14 @@ export class WeightFile {
       );
     }
     const bytes = this.#readBytes(start + first * valueBytes, count * valueBytes);
-    if (dtype === "F32") return new Float32Array(bytes);
-    return (dtype === "F16" ? widenF16 : widenBf16)(new Uint16Array(bytes));
+    const widen = dtype === "F16" ? widenF16 : widenBf16;
+    const values = dtype === "F32" ? new Float32Array(bytes) : widen(new Uint16Array(bytes));
+    if (areFinite(values)) return values;
+    throw new SpanlearnError(
+      "bad-model",
+      `${this.path}: "${name}" holds numbers that are not finite, so the model would answer nonsense. ` +
+        "Download or train it again.",
+    );
   }
 
   #readBytes(position: number, length: number): ArrayBuffer {
@@ -110,6 +116,13 @@ export class WeightFile {
       throw diskError("read", this.path, error);
     }
   }
+}
+
+/** No count of finite 32-bit floats overflows a 64-bit sum. */
+function areFinite(values: Float32Array): boolean {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return Number.isFinite(sum);
 }
 
 function byName([a]: [string, unknown], [b]: [string, unknown]): number {

@@ -3,6 +3,7 @@ import type { Watch } from "../progress.js";
 import { ModelCache } from "./cache.js";
 import { HubClient, type RemoteFile } from "./client.js";
 import { download } from "./download.js";
+import { cannotHave } from "./foreign.js";
 import type { Repository } from "./names.js";
 import { isOffline } from "./settings.js";
 
@@ -63,6 +64,7 @@ export class Snapshot {
   async #describe(file: string): Promise<RemoteFile | undefined> {
     const { refresh } = this.#options;
     if (!refresh && this.#cache.isAbsent(this.commit, file)) return undefined;
+    if (!refresh && this.#wasWhole && (await cannotHave(this.#cache.snapshot(this.commit), file))) return undefined;
     try {
       const hub = connect(`${file} of ${this.#name} is not in the cache`);
       const remote = await hub.describe({ name: this.#name, revision: this.commit, file }, this.#options);

@@ -1,11 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
 import { ModelCache } from "./cache.js";
 import { diskError } from "./disk.js";
 import { isSha256, sha256Of } from "./hash.js";
+import { checkSize } from "./limits.js";
+import { currentPlace, findInFolder } from "./local.js";
 import { checkFileName, parseRepository, type Repository } from "./names.js";
 import { Snapshot } from "./snapshot.js";
 
@@ -28,7 +30,7 @@ export interface Source {
  */
 export async function openSource(model: string, options: Watch & { refresh?: boolean } = {}): Promise<Source> {
   const { signal } = options;
-  if (existsSync(model)) return openFolder(resolve(model), signal);
+  if (model && existsSync(currentPlace(resolve(model)))) return openFolder(resolve(model), signal);
 
   const repository = parseRepository(model);
   if (!repository || isMistypedPath(repository)) {
@@ -50,12 +52,11 @@ function isMistypedPath({ name, revision }: Repository): boolean {
 }
 
 function openFolder(folder: string, signal: AbortSignal | undefined): Source {
-  if (!statSync(folder).isDirectory()) {
+  if (!statSync(currentPlace(folder)).isDirectory()) {
     throw new SpanlearnError("bad-model", `${folder} is a file, not a model. Name the model's folder.`);
   }
-  const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
   return createSource(folder, signal, (files) =>
-    guard("read", folder, signal, async () => files.map((file) => join(folder, file)).find(isFile)),
+    guard("read", folder, signal, async () => findInFolder(folder, files)),
   );
 }
 
@@ -66,7 +67,9 @@ function createSource(
 ): Source {
   async function find(...files: string[]): Promise<string | undefined> {
     for (const file of files) checkFileName(name, file);
-    return locate(files);
+    const path = await locate(files);
+    if (path) checkSize(path);
+    return path;
   }
 
   async function sha256(file: string): Promise<string> {

@@ -1,8 +1,15 @@
 // The entry point of the process that runs a model or a training job.
 import { messageOf, SpanlearnError } from "../errors.js";
 import type { Watch } from "../progress.js";
-import { jobs } from "./jobs.js";
 import type { Reply, Request } from "./protocol.js";
+import { endWithParent } from "./watchdog.js";
+
+// A terminal or a service manager signals both processes. The parent decides what that means.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => undefined);
+endWithParent();
+
+// The engine is slow to load, and the signals must already be ignored by then.
+const loading = import("./jobs.js");
 
 const running = new Map<number, AbortController>();
 
@@ -13,8 +20,9 @@ function reply(message: Reply): void {
 async function run(id: number, job: string, input: unknown): Promise<void> {
   const controller = new AbortController();
   running.set(id, controller);
-  const work = jobs[job as keyof typeof jobs] as (input: unknown, watch: Watch) => Promise<unknown>;
   try {
+    const { jobs } = await loading;
+    const work = jobs[job as keyof typeof jobs] as (input: unknown, watch: Watch) => Promise<unknown>;
     const result = await work(input, { signal: controller.signal, onProgress: (progress) => reply({ id, progress }) });
     reply({ id, result });
   } catch (error) {
@@ -30,8 +38,3 @@ process.on("message", (request: Request) => {
   if ("abort" in request) running.get(request.id)?.abort();
   else void run(request.id, request.job, request.input);
 });
-
-// A terminal sends Ctrl-C to both processes. The parent decides what it means, and this one ends when that one does.
-process.on("SIGINT", () => undefined);
-process.on("disconnect", () => process.exit());
-if (!process.connected) process.exit();

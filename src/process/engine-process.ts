@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
+import { findChild } from "./find-child.js";
 import type { jobs } from "./jobs.js";
 import type { Reply, Request } from "./protocol.js";
 
@@ -29,11 +30,12 @@ export class EngineProcess {
   #nextId = 0;
 
   constructor() {
-    this.#child = fork(new URL("./child.js", import.meta.url), {
+    this.#child = fork(findChild(), {
       env: { ...process.env, ...ENVIRONMENT },
       execArgv: [],
       serialization: "advanced",
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      // Nothing is written to its input, which closes when this process ends.
+      stdio: ["pipe", "ignore", "pipe", "ipc"],
     });
     let complaints = "";
     this.#child.stderr?.on("data", (chunk: Buffer) => {

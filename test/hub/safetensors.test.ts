@@ -64,16 +64,23 @@ test("writing fails clearly on a wrong shape or a missing folder", async () => {
 });
 
 test.for([
-  ["F16", [0x3c00, 0xc100, 0x7bff, 0x0001, 0x8000, 0xfc00, 0x7e00], [1, -2.5, 65504, 2 ** -24, -0, -Infinity, NaN]],
-  [
-    "BF16",
-    [0x3f80, 0xc020, 0x7f00, 0x0001, 0x8000, 0xff80, 0x7fc0],
-    [1, -2.5, 2 ** 127, 2 ** -133, -0, -Infinity, NaN],
-  ],
+  ["F16", [0x3c00, 0xc100, 0x7bff, 0x0001, 0x8000], [1, -2.5, 65504, 2 ** -24, -0]],
+  ["BF16", [0x3f80, 0xc020, 0x7f00, 0x0001, 0x8000], [1, -2.5, 2 ** 127, 2 ** -133, -0]],
 ] as const)("%s widens exactly", ([dtype, bits, values]) => {
-  using(encode({ w: entry(dtype, [7, 1], 0, 14) }, Uint16Array.from(bits)), (file) => {
+  using(encode({ w: entry(dtype, [5, 1], 0, 10) }, Uint16Array.from(bits)), (file) => {
     expect([...file.read("w").data]).toEqual(values);
     expect([...file.readRows("w", 1, 3)]).toEqual(values.slice(1, 3));
+  });
+});
+
+test.for([
+  ["F32", Float32Array.of(-3.4e38, Infinity, -Infinity, NaN)],
+  ["F16", Uint16Array.of(0xfbff, 0x7c00, 0xfc00, 0x7e00)],
+  ["BF16", Uint16Array.of(0xff7f, 0x7f80, 0xff80, 0x7fc0)],
+] as const)("%s values that are not finite are refused, and the largest finite one is not", ([dtype, data]) => {
+  using(encode({ w: entry(dtype, [4, 1], 0, data.byteLength) }, data), (file) => {
+    expect(file.readRows("w", 0, 1)[0]).toBeLessThan(-65000);
+    for (const row of [1, 2, 3]) expect(() => file.readRows("w", row, row + 1)).toThrow(fails("bad-model", /finite/));
   });
 });
 
