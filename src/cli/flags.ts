@@ -41,6 +41,10 @@ const GROUPS = {
     new Option("--format <name>", `the data's format, if it is not recognised: ${FORMAT_NAMES.join(", ")}`),
     new Option("--lines", "make each line of plain text a document"),
     new Option("--tag-column <n>", "the CoNLL column with the tags, from 1").argParser(number),
+    new Option("--tag-names <o,b-per,...>", "what integer tags or classes stand for, from 0").argParser(list),
+    new Option("--text-column <name>", "the column or field with the texts (default: one such as text)"),
+    new Option("--class-column <name>", "the one with the classes, or none (default: class, label or category)"),
+    new Option("--sheet <name>", "the sheet of a workbook"),
     new Option("--offsets <unit>", "what offsets in files count: code-points (default) or utf16"),
     new Option("--encoding <name>", "the files' encoding (default: utf-8)"),
     new Option("--labels <a,b>", "keep only these labels").argParser(list),
@@ -70,7 +74,18 @@ export function withFlags(command: Command, example: string, ...groups: (keyof t
 
 export type ReadingFlags = Pick<
   ReadOptions,
-  "format" | "lines" | "tagColumn" | "offsets" | "encoding" | "labels" | "mapLabels" | "onError"
+  | "format"
+  | "lines"
+  | "tagColumn"
+  | "tagNames"
+  | "textColumn"
+  | "classColumn"
+  | "sheet"
+  | "offsets"
+  | "encoding"
+  | "labels"
+  | "mapLabels"
+  | "onError"
 >;
 
 export interface SharedFlags extends ReadingFlags {

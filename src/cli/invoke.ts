@@ -1,3 +1,4 @@
+import { printableJson } from "../formats/printable.js";
 import type { ReadOptions, Watch } from "../index.js";
 import type { SharedFlags } from "./flags.js";
 import { ProgressLine } from "./progress-line.js";
@@ -16,7 +17,9 @@ export async function invoke<Flags extends SharedFlags>(
   flags: Flags,
   work: (invocation: Invocation<Flags>) => Promise<void>,
 ): Promise<void> {
-  const { json, quiet, format, lines, tagColumn, offsets, encoding, labels, mapLabels, onError, ...own } = flags;
+  const { json, quiet, format, lines, offsets, encoding, labels, mapLabels, onError, ...others } = flags;
+  const { tagColumn, tagNames, textColumn, classColumn, sheet, ...own } = others;
+  const columns = { tagColumn, tagNames, textColumn, classColumn, sheet };
   const line = new ProgressLine();
   const controller = new AbortController();
   // npm and the terminal may each pass on the same Ctrl-C.
@@ -30,11 +33,11 @@ export async function invoke<Flags extends SharedFlags>(
   const watch: Watch = { signal: controller.signal, onProgress: quiet ? undefined : line.show };
   try {
     await work({
-      options: { ...own, ...watch },
-      reading: { format, lines, tagColumn, offsets, encoding, labels, mapLabels, onError, ...watch },
+      options: { ...own, ...watch } as Invocation<Flags>["options"],
+      reading: { format, lines, offsets, encoding, labels, mapLabels, onError, ...columns, ...watch },
       print(value, text) {
         line.clear();
-        process.stdout.write(`${json ? JSON.stringify(value) : text}\n`);
+        process.stdout.write(`${json ? printableJson(JSON.stringify(value)) : text}\n`);
       },
     });
   } finally {

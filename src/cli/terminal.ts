@@ -1,14 +1,10 @@
 import { styleText } from "node:util";
+import { printable } from "../formats/printable.js";
 import type { TaggedDocument } from "../index.js";
 
 const COLOURS = ["cyan", "yellow", "green", "magenta", "blue", "red"] as const;
 
-/** Shows control characters as symbols, so that a text cannot send the terminal escape codes. */
-export function printable(text: string): string {
-  return text.replace(/(?!\r\n)[^\P{Cc}\n\t]/gu, (control) =>
-    String.fromCharCode(control < " " ? 0x2400 + control.charCodeAt(0) : 0xfffd),
-  );
-}
+export { printable };
 
 export function percent(fraction: number): string {
   return (100 * fraction).toFixed(2);

@@ -110,7 +110,7 @@ function splitsPair(text: string, offset: number): boolean {
 }
 
 /** Annotation tools collapse white space in the text that they quote. */
-function sameWords(a: string, b: string): boolean {
+export function sameWords(a: string, b: string): boolean {
   return a === b || a.replace(/\s+/g, "") === b.replace(/\s+/g, "");
 }
 

@@ -20,11 +20,11 @@ import { joinTokens, PREFIXED_TAG, readTags } from "./tokens.js";
 /** A token a line, with its tag in any scheme and any column, and a blank line after each sentence. */
 export const conll: Format = {
   extensions: [".conll", ".conllu", ".iob", ".iob2", ".bio"],
-  holdsFields: false,
+  holds: { document: ["tokens", "conll"], span: [], class: "all" },
 
   async fit(source, { lines, tagColumn }) {
     if (conll.extensions.includes(source.extension)) return Fit.name;
-    if (lines) return Fit.none;
+    if (lines && source.extension !== ".tsv") return Fit.none;
     const sample = sampleOf(await source.peekLines());
     const { width, regularity, columns } = sample;
     // "Plan O" is prose, so a few lines must show both O and a prefixed tag, or be split by tabs.

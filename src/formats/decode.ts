@@ -5,32 +5,46 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { messageOf, SpanlearnError, throwIfAborted } from "../errors.js";
 import { badFile, systemCode } from "./problems.js";
 
-/** The text of a file or of standard input (`-`), gzipped or not, in the chunks in which it arrives. */
-export async function* decode(path: string, name: string, encoding: string, signal?: AbortSignal) {
+/** The bytes of a file or of standard input (`-`), gzipped or not. The first chunk holds any signature whole. */
+export async function* bytesOf(path: string, name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   const input = path === "-" ? process.stdin : createReadStream(path);
   if (signal) addAbortSignal(signal, input);
   try {
     let { head, bytes } = await withHead(input);
     if (head[0] === 0x1f && head[1] === 0x8b) {
       // A failure reaches whoever reads the pipeline's last stream.
-      ({ head, bytes } = await withHead(pipeline(Readable.from(bytes), createGunzip(), () => {})));
+      ({ bytes } = await withHead(pipeline(Readable.from(bytes), createGunzip(), () => {})));
     }
-    const decoder = new TextDecoder(getBOMEncoding(head) ?? encoding, { fatal: true });
-    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
-    yield decoder.decode();
+    yield* bytes;
   } catch (error) {
     throwIfAborted(signal);
-    throw explain(error, name, encoding);
+    throw explain(error, name);
   } finally {
     input.destroy();
   }
 }
 
-/** Looks at enough bytes to hold a byte-order mark, without using them up. */
+/** The text of those bytes, in the chunks in which it arrives. */
+export async function* decode(bytes: AsyncIterable<Uint8Array>, name: string, encoding: string) {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  try {
+    for await (const chunk of bytes) {
+      decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? encoding, { fatal: true });
+      yield decoder.decode(chunk, { stream: true });
+    }
+    yield decoder?.decode() ?? "";
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    const remedy = "If it is text, name its encoding, such as --encoding windows-1252, or save it as UTF-8.";
+    throw badFile(name, `this is not valid ${encoding} text. ${remedy}`, error);
+  }
+}
+
+/** Looks at enough bytes to hold a byte-order mark or a signature, without using them up. */
 async function withHead(stream: AsyncIterable<Uint8Array>) {
   const chunks = stream[Symbol.asyncIterator]();
   let head: Uint8Array = new Uint8Array();
-  while (head.length < 3) {
+  while (head.length < 4 && !head.includes(0x0a)) {
     const next = await chunks.next();
     if (next.done) break;
     head = Buffer.concat([head, next.value]);
@@ -42,11 +56,7 @@ async function withHead(stream: AsyncIterable<Uint8Array>) {
   return { head, bytes: bytes() };
 }
 
-function explain(error: unknown, name: string, encoding: string): SpanlearnError {
-  if (error instanceof TypeError) {
-    const remedy = "If it is text, name its encoding, such as --encoding windows-1252, or save it as UTF-8.";
-    return badFile(name, `this is not valid ${encoding} text. ${remedy}`, error);
-  }
+function explain(error: unknown, name: string): SpanlearnError {
   if (systemCode(error)?.startsWith("Z_")) {
     return badFile(name, `the gzip data is damaged or cut off (${messageOf(error)}). Copy the file again.`, error);
   }

@@ -13,7 +13,7 @@ const OPENING = /^\{\s*("(?:[^"\\]|\\.)*"\s*:\s*\[\s*\]\s*,\s*)*"(?!(spans|class
 /** One JSON object, from each event type to its rows of `tokens`, each with a `position` or with `events`. */
 export const fewevent: Format = {
   extensions: [],
-  holdsFields: true,
+  holds: { document: "all", span: "all", class: "all" },
 
   async fit(source) {
     const head = await peekJson(source);

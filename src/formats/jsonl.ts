@@ -12,7 +12,7 @@ const TAG_FIELDS = ["ner_tags", "tags", "labels"];
 /** Documents as JSON: one a line, each over several lines, or all in one array. */
 export const jsonl: Format = {
   extensions: [".jsonl", ".ndjson", ".json"],
-  holdsFields: true,
+  holds: { document: "all", span: "all", class: "all" },
 
   async fit(source) {
     if (jsonl.extensions.includes(source.extension)) return Fit.name;
@@ -55,7 +55,7 @@ function inCodePoints(document: Document): Document {
   return { ...document, spans };
 }
 
-function parseRow(row: unknown, place: string, { stated, offsets, tally }: Reading): Document {
+function parseRow(row: unknown, place: string, { stated, offsets = "code-points", tally }: Reading): Document {
   if (!isRecord(row)) return checkDocument(row, place, offsets, tally);
   if (!stated) refuseToolRecord(row, place);
   const { tokens } = row;

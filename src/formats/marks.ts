@@ -9,6 +9,13 @@ const ASTRAY_LABEL = /[ \t\u00a0]+\{[^{}]+\}|｛|[\p{L}\p{N}_.-]+\}/uy;
 /** At a brace: `(words){Label}`, `［words］{Label}` or `{words}[Label]`. */
 const WRONG_BRACKETS = /(?<=[)］】])[{｛][\p{L}\p{N}_. -]+[}｝]|\{[^{}[\]]+\}\[[\p{L}\p{N}_. -]+\](?![{(])/uy;
 
+const MARK = /\]\{|\] \{[\p{L}\p{N}_. -]+\}|[\]］]｛|\[[^[\]{]{1,80}\{[\p{L}\p{N}_. -]+\}[^[\]]*$/u;
+
+/** A mark, or a near miss: a text whose only mark is mistyped should get that error, and not pass for plain text. */
+export function hasMark(text: string): boolean {
+  return MARK.test(text);
+}
+
 interface Opening {
   /** Offsets into the text and into the line. */
   start: number;

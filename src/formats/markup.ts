@@ -1,11 +1,8 @@
 import { checkDocument } from "./check.js";
 import { Fit, type Format } from "./format.js";
-import { parseMarks, writeMarks } from "./marks.js";
+import { hasMark, parseMarks, writeMarks } from "./marks.js";
 import { BadRecord, quote } from "./problems.js";
 import { onOneLine } from "./text.js";
-
-/** A mark, or a near miss: a file whose only mark is mistyped should get that error, and not pass for plain text. */
-const MARK = /\]\{|\] \{[\p{L}\p{N}_. -]+\}|[\]］]｛|\[[^[\]{]{1,80}\{[\p{L}\p{N}_. -]+\}[^\]]*$/u;
 
 /** How far into a file its first mark may lie, in UTF-16 units. */
 const SEARCH_LENGTH = 1 << 23;
@@ -13,14 +10,14 @@ const SEARCH_LENGTH = 1 << 23;
 /** One example a line: `Police [arrested]{Arrest} two men.` */
 export const markup: Format = {
   extensions: [".txt", ".markup"],
-  holdsFields: false,
+  holds: { document: [], span: [], class: "all" },
 
   async fit(source, { marks }) {
     if (!marks) return Fit.none;
     if (source.extension === ".markup") return Fit.name;
     const lines = (await source.peekLines()).filter((line) => line.trim() !== "");
-    if (lines.filter((line) => MARK.test(line)).length > lines.length / 2) return Fit.content;
-    return (await source.peekLines(SEARCH_LENGTH)).some((line) => MARK.test(line)) ? Fit.possible : Fit.none;
+    if (lines.filter(hasMark).length > lines.length / 2) return Fit.content;
+    return (await source.peekLines(SEARCH_LENGTH)).some(hasMark) ? Fit.possible : Fit.none;
   },
 
   async *read(source, { tally }) {

@@ -4,24 +4,29 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { messageOf, SpanlearnError } from "../errors.js";
+import { printable, printableJson } from "./printable.js";
 import { systemCode } from "./problems.js";
+
+type Chunks = AsyncIterable<string | Uint8Array>;
 
 /** What `write` needs of a stream. Node's `Writable` fits it. */
 export interface Writable {
-  write(chunk: string, done: (error?: Error | null) => void): unknown;
+  isTTY?: boolean;
+  write(chunk: string | Uint8Array, done: (error?: Error | null) => void): unknown;
   on?(event: "error", listener: () => void): unknown;
   off?(event: "error", listener: () => void): unknown;
 }
 
 /** Leaves the stream open. A failure's `cause` is the stream's own error, such as EPIPE. */
-export async function writeToStream(stream: Writable, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeToStream(stream: Writable, chunks: Chunks, isJson: boolean): Promise<void> {
   // A stream also emits its failure, after the callback, and ends the process if nothing listens.
   const listener = () => {};
   stream.on?.("error", listener);
   let failure: Error | null | undefined;
   try {
     for await (const chunk of chunks) {
-      failure = await new Promise<Error | null | undefined>((resolve) => stream.write(chunk, resolve));
+      const shown = stream.isTTY ? forTerminal(chunk, isJson) : chunk;
+      failure = await new Promise<Error | null | undefined>((resolve) => stream.write(shown, resolve));
       if (failure) throw cannotWrite("The output", failure);
     }
   } finally {
@@ -29,8 +34,16 @@ export async function writeToStream(stream: Writable, chunks: AsyncIterable<stri
   }
 }
 
+function forTerminal(chunk: string | Uint8Array, isJson: boolean): string {
+  if (typeof chunk === "string") return isJson ? printableJson(chunk) : printable(chunk);
+  throw new SpanlearnError(
+    "bad-option",
+    "This format is binary, and a terminal cannot show it. Give --out with a file.",
+  );
+}
+
 /** Writes beside the file and renames at the end, so that the path never holds half an output. */
-export async function writeToFile(path: string, chunks: AsyncIterable<string>, force: boolean): Promise<void> {
+export async function writeToFile(path: string, chunks: Chunks, force: boolean): Promise<void> {
   const gzip = /\.gz$/i.test(path);
   try {
     const earlier = await checkFree(path, force);
@@ -64,7 +77,7 @@ async function checkFree(path: string, force: boolean) {
   return found;
 }
 
-async function pour(chunks: AsyncIterable<string>, path: string, gzip: boolean, mode?: number): Promise<void> {
+async function pour(chunks: Chunks, path: string, gzip: boolean, mode?: number): Promise<void> {
   const file = (await open(path, "w", mode)).createWriteStream();
   await (gzip ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file));
 }

@@ -5,7 +5,7 @@ import type { Document } from "../text/document.js";
 import { listFiles } from "./files.js";
 import type { Entry, OffsetUnit, Reading } from "./format.js";
 import { LabelChoice } from "./labels.js";
-import { BadRecord, checkChoice, quote } from "./problems.js";
+import { BadRecord, checkChoice, isStrings, quote } from "./problems.js";
 import { recognise } from "./recognise.js";
 import { Source } from "./source.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
@@ -18,29 +18,37 @@ export interface ReadOptions extends Watch {
   format?: FormatName;
   /** For files with no byte-order mark. The default is UTF-8. */
   encoding?: string;
-  /** What the files' offsets count; code points by default. The documents' offsets are always UTF-16 units. */
+  /** What the files' offsets count; code points by default, except for doccano. The documents' offsets are always UTF-16 units. */
   offsets?: OffsetUnit;
   /** Makes each line of plain text a document. */
   lines?: boolean;
   /** The CoNLL column that holds the tags, counted from 1. */
   tagColumn?: number;
+  /** What integer tags or classes stand for, from 0. */
+  tagNames?: string[];
+  /** The column or field that holds the texts: its name, or in a table its number from 1. */
+  textColumn?: string;
+  /** The column or field that holds the classes, or "none". */
+  classColumn?: string;
+  /** A workbook's sheet: its name, or its number from 1. */
+  sheet?: string;
   /** New names for labels, by their old ones. */
   mapLabels?: Record<string, string>;
   /** Keeps only these labels, after `mapLabels`. */
   labels?: string[];
   /** With "skip", a bad record is a note and not an error. */
   onError?: "stop" | "skip";
-  /** With false, `[words]{Label}` is plain text unless `format` is "markup". */
+  /** With false, `[words]{Label}` is plain text unless `format` is "markup", and no column is taken for classes. */
   marks?: boolean;
 }
 
 /** Streams the documents of files, folders, globs or standard input (`-`). */
 export async function* read(data: string | string[], options: ReadOptions = {}): AsyncGenerator<Document> {
   checkOptions(options);
-  const { encoding = "utf-8", offsets = "code-points", lines = false, marks = true, tagColumn, signal } = options;
+  const { encoding = "utf-8", lines = false, marks = true, signal } = options;
   const labels = new LabelChoice(options.mapLabels, options.labels);
   const tally = new Tally(options);
-  const reading: Reading = { stated: options.format !== undefined, offsets, lines, marks, tagColumn, tally };
+  const reading: Reading = { ...options, stated: options.format !== undefined, lines, marks, tally };
 
   for (const path of await listFiles(data)) {
     throwIfAborted(signal);
@@ -73,7 +81,16 @@ function parseOrSkip(entry: Entry, tally: Tally): Document | undefined {
   }
 }
 
-function checkOptions({ format, offsets, onError, encoding, tagColumn }: ReadOptions): void {
+function checkOptions(options: ReadOptions): void {
+  const { format, offsets, onError, encoding, tagColumn, tagNames, textColumn, classColumn, sheet } = options;
+  for (const [flag, name] of Object.entries({ "text-column": textColumn, "class-column": classColumn, sheet })) {
+    if (name !== undefined && (typeof name !== "string" || name.trim() === "")) {
+      throw new SpanlearnError("bad-option", `--${flag} cannot be ${quote(name)}. Give its name, as a string.`);
+    }
+  }
+  if (tagNames !== undefined && (!isStrings(tagNames) || tagNames.includes(""))) {
+    throw new SpanlearnError("bad-option", "--tag-names needs a name for each number from 0, such as O,B-PER,I-PER.");
+  }
   checkChoice("--format", format, FORMAT_NAMES);
   checkChoice("--offsets", offsets, ["code-points", "utf16"]);
   checkChoice("--on-error", onError, ["stop", "skip"]);

@@ -5,7 +5,7 @@ import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
 import { refuseAsText, refuseByName } from "./unsupported.js";
 
 /** Formats that only their layout gives away. They need many lines to judge, which a pipe may be slow to give. */
-const BY_LAYOUT: readonly FormatName[] = ["markup", "conll", "text"];
+const BY_LAYOUT: readonly FormatName[] = ["markup", "conll", "csv", "tsv", "text"];
 
 export async function recognise(source: Source, reading: Reading): Promise<FormatName> {
   refuseByName(source);
@@ -16,7 +16,7 @@ export async function recognise(source: Source, reading: Reading): Promise<Forma
   );
   if (bySyntax) return bySyntax;
   const byLayout = (await bestOf(BY_LAYOUT, source, reading)) ?? "text";
-  if (byLayout !== "conll") await refuseAsText(source, reading);
+  if (byLayout === "text" || byLayout === "markup") await refuseAsText(source, reading);
   return byLayout;
 }
 

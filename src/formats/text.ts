@@ -4,7 +4,7 @@ import type { Tally } from "./tally.js";
 /** Plain text: each file is a document, or with `lines` each line is. */
 export const text: Format = {
   extensions: [],
-  holdsFields: false,
+  holds: { document: [], span: [], class: "all" },
 
   async fit() {
     return Fit.fallback;
@@ -21,8 +21,7 @@ export const text: Format = {
       for await (const line of source.lines()) yield () => ({ text: line.text });
       return;
     }
-    let whole = "";
-    for await (const chunk of source.chunks()) whole += chunk;
+    const whole = await source.whole("Give --lines to make each line a document, or divide the file.");
     yield () => (source.path === "-" ? { text: whole } : { id: source.path, text: whole });
   },
 

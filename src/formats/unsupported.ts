@@ -5,7 +5,6 @@ import type { Source } from "./source.js";
 
 /** Files that would otherwise pass for plain text, or fail for a reason that is not the real one. */
 const KINDS: [RegExp, string][] = [
-  [/^\.csv$/, "a CSV table"],
   [/^\.(xlsx?|xlsm|ods|numbers)$/, "a spreadsheet"],
   [/^\.(parquet|arrow)$/, "a Parquet or Arrow table"],
   [/^\.ann$/, "brat's annotations"],
@@ -13,11 +12,6 @@ const KINDS: [RegExp, string][] = [
   [/^\.(docx?|odt|rtf|pdf)$/, "a formatted document"],
   [/^\.(zip|tar|tgz|bz2|xz|zst|7z)$/, "an archive"],
 ];
-
-/** Also the extension of many CoNLL files, so its content decides. */
-export const TABLE_EXTENSION = ".tsv";
-
-const TABLE_HEADER = /^(?:"?[\w #-]{0,30}"?[,;\t])*"?(?:text|sentence|tokens?|words?)"?(?:[,;\t]"?[\w #-]{0,30}"?)*$/i;
 
 /** A token and its tag as a spreadsheet saves them: `Oslo;B-LOC`, or each in quotes. */
 const TAGGED_ROW = /([,;]|\t")"?(O|[BI]-[^\s,;"]+)"?$/;
@@ -45,11 +39,8 @@ export async function refuseAsText(source: Source, { marks }: Reading): Promise<
     throw badFile(source.name, `this holds zero bytes, as binary files do. ${remedy}`);
   }
   const lines = (await source.peekLines()).filter((line) => line.trim() !== "");
-  const [first = ""] = lines;
   const hasTaggedRows = lines.filter((line) => TAGGED_ROW.test(line)).length > lines.length / 2;
-  const hasHeader = /[,;\t]\S/.test(first) && !first.includes(", ") && TABLE_HEADER.test(first);
-  if (source.extension === TABLE_EXTENSION || hasHeader || hasTaggedRows)
-    throw refusal(source.name, "a CSV or TSV table", otherwise);
+  if (hasTaggedRows) throw refusal(source.name, "a table with a token in each row", otherwise);
   if (marks && source.path.endsWith(".txt") && existsSync(source.path.replace(/txt$/, "ann"))) {
     throw refusal(source.name, "brat's format, with its spans in a .ann file", otherwise);
   }

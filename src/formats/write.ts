@@ -1,22 +1,25 @@
+import { fstatSync } from "node:fs";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
 import type { Document, Many } from "../text/document.js";
 import { checkDocument } from "./check.js";
-import type { OffsetUnit, Placed } from "./format.js";
+import { type OffsetUnit, type Placed, SCHEMES, type Scheme } from "./format.js";
 import { type Writable, writeToFile, writeToStream } from "./output.js";
 import { checkChoice, quote } from "./problems.js";
 import { extensionOf } from "./source.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
 import { Tally } from "./tally.js";
-import { TABLE_EXTENSION, unsupportedKind } from "./unsupported.js";
+import { unsupportedKind } from "./unsupported.js";
 
 export type { Writable };
 
 export interface WriteOptions extends Watch {
   /** By default it follows the path's extension, and is otherwise jsonl. */
   to?: FormatName;
-  /** What the written offsets count; code points by default. */
+  /** What the written offsets count; code points by default, except for doccano. */
   offsets?: OffsetUnit;
+  /** How CoNLL and `datasets` write their tags; iob2 by default. */
+  scheme?: Scheme;
   /** Replaces a file that exists. */
   force?: boolean;
 }
@@ -27,8 +30,9 @@ export async function write(
   documents: Many<Document>,
   options: WriteOptions = {},
 ): Promise<void> {
-  const { to, offsets = "code-points", force = false, signal } = options;
+  const { to, offsets, scheme, force = false, signal } = options;
   checkChoice("--to", to, FORMAT_NAMES);
+  checkChoice("--scheme", scheme, SCHEMES);
   checkChoice("--offsets", offsets, ["code-points", "utf16"]);
   if (typeof path === "string" ? path === "" : typeof path?.write !== "function") {
     throw new SpanlearnError("bad-option", `The output is ${quote(path)}. Give a file's path or a writable stream.`);
@@ -50,36 +54,48 @@ export async function write(
       throwIfAborted(signal);
       const place = `document ${++count}`;
       const document = checkDocument(given, place, "utf16", tally);
-      if (!FORMATS[name].holdsFields) countLosses(document, name, place, tally);
+      countLosses(document, name, place, tally);
+      if (!document.text.isWellFormed() && !isJson(name, extension)) {
+        tally.count("Documents with half a character, written as U+FFFD", place);
+      }
       yield { document, place };
     }
     throwIfAborted(signal);
   }
 
-  const chunks = FORMATS[name].write(checked(), { extension, offsets, tally });
+  const saved = path === "-" ? fstatSync(1).isFile() : typeof path === "string";
+  const chunks = FORMATS[name].write(checked(), { extension, saved, offsets, scheme, tally });
   if (typeof path === "string" && path !== "-") await writeToFile(path, chunks, force);
-  else await writeToStream(path === "-" ? process.stdout : path, chunks);
+  else await writeToStream(path === "-" ? process.stdout : path, chunks, isJson(name, extension));
   tally.report();
 }
 
 function formatOf(extension: string): FormatName {
   const name = FORMAT_NAMES.find((name) => FORMATS[name].extensions.includes(extension));
-  const kind = extension === TABLE_EXTENSION ? "a TSV table" : unsupportedKind(extension);
+  const kind = unsupportedKind(extension);
   if (name || !kind) return name ?? "jsonl";
-  const remedy = `End the name in .jsonl, .conll or .txt, or give --to with one of: ${FORMAT_NAMES.join(", ")}.`;
+  const remedy = `End the name in .jsonl, .csv, .xlsx, .conll or .txt, or give --to with one of: ${FORMAT_NAMES.join(", ")}.`;
   throw new SpanlearnError("bad-option", `${extension} means ${kind}, which spanlearn does not write. ${remedy}`);
 }
 
-/** What a format of bare texts and spans has no place for. */
+/** Only JSON can spell half of a surrogate pair. */
+function isJson(name: FormatName, extension: string): boolean {
+  return (
+    ["jsonl", "fewevent", "doccano", "label-studio", "prodigy", "datasets"].includes(name) && extension !== ".parquet"
+  );
+}
+
+/** What the format has no place for. */
 function countLosses(document: Document, name: FormatName, place: string, tally: Tally): void {
-  const held = name === "conll" ? ["text", "spans", "tokens", "conll"] : ["text", "spans"];
-  const count = (owner: string, fields: object, kept: string[]) => {
-    for (const [field, value] of Object.entries(fields)) {
-      if (value === undefined || kept.includes(field)) continue;
-      tally.count(`${owner} whose ${quote(field)} was left out, since ${name} has no place for it`, place);
+  const { holds } = FORMATS[name];
+  const count = (owners: string, items: readonly object[], held: readonly string[] | "all", always: string[]) => {
+    if (held === "all") return;
+    for (const [field, value] of items.flatMap(Object.entries)) {
+      if (value === undefined || always.includes(field) || held.includes(field)) continue;
+      tally.count(`${owners} whose ${quote(field)} was left out, since ${name} has no place for it`, place);
     }
   };
-  count("Documents", document, held);
-  for (const span of document.spans ?? []) count("Spans", span, ["start", "end", "label", "text"]);
-  if (!document.text.isWellFormed()) tally.count("Documents with half a character, written as U+FFFD", place);
+  count("Documents", [document], holds.document, ["text", "spans"]);
+  count("Spans", document.spans ?? [], holds.span, ["start", "end", "label", "text"]);
+  count("Classes", document.classes ?? [], holds.class, ["label"]);
 }

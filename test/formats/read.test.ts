@@ -56,10 +56,8 @@ test("a real tie asks for --format", async () => {
 });
 
 test.each([
-  ["a.csv", "a,b\n", /CSV/],
-  ["a.txt", "id;text\n1;Bo ran\n", /CSV/],
-  ["a.tsv", "1\tBo ran\tsport\n", /TSV/],
-  ["a.txt", "Bo;B-PER\nran;O\n", /CSV/],
+  ["a.txt", "Bo;B-PER\nran;O\n", /a token in each row/],
+  ["a.csv", "Word,Tag\nBo,B-PER\nran,O\n", /a token in each row/],
   ["a.xlsx", "PK", /spreadsheet/],
   ["a.jsonl", jsonLines({ text: "Bo", label: [[0, 2, "PER"]] }), /doccano/],
   ["a.jsonl", jsonLines({ text: "Bo", spans: [], answer: "reject" }), /Prodigy/],

@@ -37,6 +37,8 @@ test.each([
   ["fewevent", ["", " ", "\r\n", "\t\u00a0"]],
   ["markup", ["", " ", "\t\u00a0"]],
   ["conll", [" "]],
+  ["csv", ["", " ", "\r\n", "\t\u00a0", ",", ";"]],
+  ["tsv", ["", " ", "\r", "\t\u00a0"]],
 ] as const)(
   "%s reads back the texts and spans that were written",
   async (format, gaps) => {
@@ -73,7 +75,7 @@ test.each(["a.jsonl", "a.json", "a.txt", "a.conll", "new/a.conll.gz", "a.out"])(
 );
 
 test("an extension that promises another format is refused", async () => {
-  await expect(write(join(folderOf(), "a.csv"), [ida])).rejects.toThrow(/CSV.*--to/);
+  await expect(write(join(folderOf(), "a.pdf"), [ida])).rejects.toThrow(/formatted document.*--to/);
 });
 
 test("a file is replaced only with force", async () => {

@@ -1,0 +1,125 @@
+import { hasMark } from "../marks.js";
+import { badFile, quote } from "../problems.js";
+import { PREFIXED_TAG } from "../tokens.js";
+import { type Cell, isFilled, keyOf, textOf } from "./rows.js";
+
+/** What the column or field of texts is called, where it is not `text`. */
+export const TEXT_NAME =
+  /^((full|raw)_?text|texts|(sentence|content|article|review|comment|message|tweet|description|abstract|utterance|paragraph|passage|headline|example)s?(_text)?|body|texte|texto|testo|tekst|satz|phrase|frase|текст|文本)$/;
+export const CLASS_NAME = /^(class(es)?|labels?|categor(y|ies))$/;
+
+type Rows = readonly (readonly Cell[])[];
+
+export interface Header {
+  /** How many rows come before the data: any titles, and the header. */
+  above: number;
+  /** One for each column, all different. A column with no header is `column 3`. */
+  names: string[];
+  /** The header's own cells; none where the table has no header. */
+  cells: readonly Cell[];
+  text: number;
+}
+
+const filled = (cells: readonly Cell[]) => cells.filter(isFilled).length;
+const isMarked = (cell: Cell | undefined) => hasMark(textOf(cell));
+
+function isProse(cell: Cell | undefined): boolean {
+  const text = textOf(cell).slice(0, 200);
+  return /\p{L}\S*\s+\S+\s+\S*\p{L}|[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]{6}/u.test(text) || hasMark(text);
+}
+
+function mostly(rows: Rows, column: number, holds: (cell: Cell) => boolean): boolean {
+  const cells = rows.map((cells) => cells[column]).filter(isFilled);
+  return cells.filter(holds).length > cells.length / 2;
+}
+
+function columnsOf(rows: Rows): number[] {
+  return [...Array(Math.max(0, ...rows.map(({ length }) => length))).keys()];
+}
+
+/** The row that names the column of texts, under any titles; otherwise -1. */
+export function namedHeader(rows: Rows, textColumn?: string): number {
+  const isNarrow = rows.filter((cells) => filled(cells) <= 1).length > rows.length / 2;
+  const candidates = [...rows.slice(0, 20).keys()].filter((index) => {
+    const cells = rows[index];
+    const isTitle = (above: readonly Cell[]) =>
+      !above.some(isMarked) && (filled(above) < filled(cells) || (index <= 4 && (isNarrow || !above.some(isProse))));
+    const namesTexts = (cell: Cell, column: number) => {
+      const key = keyOf(cell);
+      if (key === "text" || (textColumn !== undefined && key === keyOf(textColumn) && !/^\d+$/.test(key))) return true;
+      // "review" may as well be the class of a first row.
+      return TEXT_NAME.test(key) && (!cells.some(isProse) || mostly(rows.slice(index + 1), column, isProse));
+    };
+    return cells.some(namesTexts) && rows.slice(0, index).every(isTitle);
+  });
+  return candidates.find((index) => filled(rows[index]) > 1) ?? (isNarrow ? (candidates[0] ?? -1) : -1);
+}
+
+/** A header with names that we do not know shows only in being unlike the rows under it; otherwise -1. */
+function unnamedHeader(rows: Rows): number {
+  const index = Math.max(
+    0,
+    rows.slice(0, 5).findIndex((cells) => filled(cells) > 1),
+  );
+  const [cells, below] = [rows[index], rows.slice(index + 1)];
+  const isName = (cell: Cell, column: number) => {
+    if (!isFilled(cell)) return true;
+    if (CLASS_NAME.test(keyOf(cell))) return true;
+    return !isProse(cell) && !/^[\d.,-]+$|[.!]$/.test(textOf(cell)) && below.every((other) => other[column] !== cell);
+  };
+  const hasProse = columnsOf(below).some((column) => mostly(below, column, isProse));
+  const hasClasses = cells.some((cell) => CLASS_NAME.test(keyOf(cell)));
+  return (hasClasses || (hasProse && cells.every(isName))) && !rows.slice(0, index).flat().some(isMarked) ? index : -1;
+}
+
+/** Whether each row is a token with its tag, as in CoNLL, and not a text. */
+export function holdsTokens(rows: Rows): boolean {
+  const isTag = (cell: Cell) => cell === "O" || PREFIXED_TAG.test(textOf(cell));
+  if (rows[namedHeader(rows)]?.some((cell) => keyOf(cell) === "span")) return false;
+  const columns = columnsOf(rows);
+  const hasTags = columns.some((column) => mostly(rows, column, isTag) && rows.some((cells) => cells[column] === "O"));
+  return hasTags && !columns.some((column) => mostly(rows, column, isProse));
+}
+
+export function headerOf(rows: Rows, name: string, textColumn: string | undefined): Header {
+  const named = namedHeader(rows, textColumn);
+  const index = named >= 0 ? named : unnamedHeader(rows);
+  const cells = rows[index] ?? [];
+  const below = rows.slice(index + 1);
+  const taken = new Set<string>();
+  const names = columnsOf(index < 0 ? rows : [cells]).map((column) => {
+    const own = textOf(cells[column]).trim() || `column ${column + 1}`;
+    const unique = taken.has(own) ? `${own} (column ${column + 1})` : own;
+    taken.add(unique);
+    return unique;
+  });
+  const header = { above: index + 1, names, cells };
+  if (textColumn !== undefined) return { ...header, text: columnNamed(names, textColumn, "--text-column", name) };
+
+  const columns = [...names.keys()];
+  const prose = columns.filter((column) => mostly(below, column, isProse));
+  const known = columns.filter((column) => TEXT_NAME.test(keyOf(cells[column])));
+  const [text, rival] =
+    [
+      columns.filter((column) => keyOf(cells[column]) === "text"),
+      columns.filter((column) => below.some((row) => isMarked(row[column]))),
+      known.filter((column) => prose.includes(column)),
+      known,
+      prose,
+    ].find(({ length }) => length > 0) ?? columns;
+  if (rival === undefined) return { ...header, text };
+  const remedy = `Name it with --text-column. The columns are ${listed(names)}.`;
+  throw badFile(name, `it is not clear which column holds the texts. ${remedy}`);
+}
+
+/** The column with the name that the user gave, or with that number from 1. */
+export function columnNamed(names: readonly string[], wanted: string, flag: string, name: string): number {
+  const column = names.includes(wanted) ? names.indexOf(wanted) : names.map(keyOf).indexOf(keyOf(wanted));
+  if (column >= 0) return column;
+  if (/^[1-9]\d*$/.test(wanted) && Number(wanted) <= names.length) return Number(wanted) - 1;
+  throw badFile(name, `${flag} is ${quote(wanted)}, but the columns are ${listed(names)}. Give one of those.`);
+}
+
+export function listed(names: readonly string[]): string {
+  return names.slice(0, 20).map(quote).join(", ") + (names.length > 20 ? ", …" : "");
+}

@@ -1,0 +1,48 @@
+import type { Entry, Reading } from "../format.js";
+import { BadRecord, badFile } from "../problems.js";
+import { type Header, headerOf, holdsTokens } from "./header.js";
+import { headOf, isFilled, type Row, type Table, textOf } from "./rows.js";
+import { isSpanTable, readSpanRows } from "./span-rows.js";
+import { readTextRows } from "./text-rows.js";
+
+/** Reads a table with a text in each row, or one with a span in each, such as `tag` writes. */
+export async function* readTable(table: Table, reading: Reading): AsyncGenerator<Entry> {
+  const head = await headOf(table);
+  if (head.length === 0) return;
+  if (reading.textColumn === undefined && holdsTokens(head)) {
+    const remedy = "Save it as CoNLL: with tabs between the columns, and an empty line after each sentence.";
+    throw badFile(table.name, `this table has a token in each row, and not a text. ${remedy}`);
+  }
+  const header = headerOf(head, table.name, reading.textColumn);
+  if (header.above > 1)
+    reading.tally.note(`${table.name}: ${header.above - 1} row(s) above the header were passed over.`);
+  const body: Table = {
+    name: table.name,
+    preview: () => bodyOf(table.preview(), header),
+    rows: () => bodyOf(table.rows(), header, reading),
+  };
+  yield* (isSpanTable(header, reading) ? readSpanRows : readTextRows)(body, header, reading);
+}
+
+async function* bodyOf(rows: AsyncIterable<Row>, header: Header, reading?: Reading): AsyncGenerator<Row> {
+  const width = header.names.length;
+  let count = 0;
+  for await (const row of rows) {
+    const { cells, place, fault } = row;
+    if (++count <= header.above) {
+      if (fault) throw new BadRecord(place, fault);
+    } else if (
+      width > 1 &&
+      header.above > 0 &&
+      header.cells.every((cell, column) => textOf(cells[column]).replace(/^\ufeff/, "") === cell)
+    ) {
+      reading?.tally.count("Repeated headers passed over", place);
+    } else if (!fault && cells.slice(width).some(isFilled)) {
+      const remedy = "Put quotes around a cell that holds the separator, or give every column a header.";
+      yield { ...row, fault: `this row has ${cells.length} cells, and the table has ${width} column(s). ${remedy}` };
+    } else {
+      if (cells.length < width && !fault) reading?.tally.count("Rows with fewer cells than the header", place);
+      yield row;
+    }
+  }
+}
