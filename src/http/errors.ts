@@ -26,6 +26,7 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
       code === "FST_ERR_CTP_BODY_TOO_LARGE"
         ? `The body is over the limit of ${request.routeOptions.bodyLimit} bytes. Send less at a time.`
         : messageOf(error);
+    if (statusCode === 429) reply.header("retry-after", 1);
     reply.code(statusCode).send({ error: message });
   }
 }
