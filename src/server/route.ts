@@ -44,7 +44,8 @@ export function route<Body extends z.ZodType, Answer extends z.ZodType>(entry: R
 export function boundedList<Item extends z.ZodType>(item: Item) {
   const most = 10_000;
   const cut = (given: unknown): unknown => (Array.isArray(given) ? given.slice(0, most + 1) : given);
-  return z.preprocess(cut, z.array(item).max(most, `send at most ${most} at a time`));
+  // Without `nonoptional`, the OpenAPI document would say that the field may be left out.
+  return z.preprocess(cut, z.array(item).max(most, `send at most ${most} at a time`)).nonoptional();
 }
 
 export function addRoutes(app: FastifyInstance, routes: Route[], tag: Tag, bodyLimit: number): void {

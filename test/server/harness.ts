@@ -8,7 +8,7 @@ export const until = (read) => expect.poll(read, { timeout: 60_000, interval: 20
 /** Marks a few names. A batch with "hold" in it waits for `release`, or for its signal. */
 export function scriptedModel({ spanLabels = ["LOC", "PER"], classLabels = [] } = {}) {
   const batches = [];
-  let release;
+  let release = () => undefined;
   const released = new Promise((resolve) => (release = resolve));
 
   function answer(text, { threshold = 0, explain, allClasses }) {
