@@ -4,13 +4,18 @@ import { messageOf, SpanlearnError } from "../errors.js";
 
 /** Reads one of a model's JSON files. */
 export async function readModelJson<Parsed>(path: string, schema: z.ZodType<Parsed>): Promise<Parsed> {
-  let json: unknown;
+  const text = await readFile(path, "utf8").catch((error: unknown) => {
+    throw damagedFile(path, messageOf(error));
+  });
+  return parseModelJson(path, parseJsonText(path, text), schema);
+}
+
+export function parseJsonText(path: string, text: string): unknown {
   try {
-    json = JSON.parse(await readFile(path, "utf8"));
+    return JSON.parse(text);
   } catch (error) {
     throw damagedFile(path, messageOf(error));
   }
-  return parseModelJson(path, json, schema);
 }
 
 export function parseModelJson<Parsed>(path: string, json: unknown, schema: z.ZodType<Parsed>): Parsed {

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
-import { findChild } from "./find-child.js";
+import { installedPath } from "./installed.js";
 import type { jobs } from "./jobs.js";
 import type { Reply, Request } from "./protocol.js";
 
@@ -30,7 +30,7 @@ export class EngineProcess {
   #nextId = 0;
 
   constructor() {
-    this.#child = fork(findChild(), {
+    this.#child = fork(installedPath("process/child.js"), {
       env: { ...process.env, ...ENVIRONMENT },
       execArgv: [],
       serialization: "advanced",

@@ -2,16 +2,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp, link } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
 import { openSource } from "../../src/hub/source.js";
 import { checkDestination, writeFolder } from "../../src/model/folder.js";
 import { loadTagger } from "../../src/model/load.js";
 import { run } from "../cli/run.js";
 import { scratch, tiny } from "../fixtures.js";
-import { ageLock, contents, copyOf, killing, stored, withData } from "./setup.js";
-
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+import { ageLock, contents, copyOf, killing, MAIN, stored, withData } from "./setup.js";
 
 /** `watch.before` runs before each call that changes the disk. */
 const watch = vi.hoisted(() => ({ before: undefined }));

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { EPISODES, TRAINING } from "../fixtures/stored/recipes.js";
 import { fixture, scratch } from "../fixtures.js";
+
+export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 export const stored = (name) => fixture(`stored/v1/${name}`);
 

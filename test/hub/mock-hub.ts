@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 
-/** How a request goes wrong. `cut` and `stall` come after half of the bytes that were asked for. */
-export type Fault = "cut" | "stall" | "corrupt" | "ignore-range" | "silence" | Reply;
+/** How a request goes wrong. `cut` and `stall` come after half of the bytes that were asked for; `hold` waits. */
+export type Fault = "hold" | "cut" | "stall" | "corrupt" | "ignore-range" | "silence" | Reply;
 type Reply = { status: number; headers?: Record<string, string> };
 type Method = "HEAD" | "GET";
 
@@ -38,6 +38,8 @@ const addressOf = (server: Server) => `http://127.0.0.1:${(server.address() as A
  */
 export class MockHub {
   readonly requests: SeenRequest[] = [];
+  /** Each answers a request that is on hold. */
+  readonly held: (() => void)[] = [];
   /** Compresses small files, whatever the client asks. */
   gzip = false;
   /** Answers as mirrors do: no redirects, a bare 404 for an absent file and 403 for an unknown model. */
@@ -131,7 +133,9 @@ export class MockHub {
       response.end(packed);
     } else {
       response.setHeader("etag", server === "hub" ? etag : '"the-cdn-has-its-own"');
-      send(response, bytes, headers.range, fault);
+      const answer = () => send(response, bytes, headers.range, fault);
+      if (fault === "hold") this.held.push(answer);
+      else answer();
     }
   }
 }

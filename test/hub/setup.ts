@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -33,6 +34,10 @@ export const hubTest = test.extend<{ home: string; hub: MockHub; commit: string;
   commit: [({ hub }, use) => use(hub.publish(NAME, FILES)), { auto: true }],
   cache: ({ home }, use) => use(join(home, "hub", "models--acme--tiny")),
 });
+
+export function filesIn(folder: string): Record<string, Buffer> {
+  return Object.fromEntries(readdirSync(folder).map((file) => [file, readFileSync(join(folder, file))]));
+}
 
 export async function textOf(source: Source, ...files: string[]): Promise<string | undefined> {
   const path = await source.find(...files);

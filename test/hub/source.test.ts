@@ -184,7 +184,7 @@ describe("with no network", () => {
   test("a whole model lacks the files that were never asked about", async ({ hub }) => {
     await pull();
     await hub.close();
-    expect(await (await openSource(NAME)).find("spanlearn.json")).toBeUndefined();
+    expect(await (await openSource(NAME)).find("tokenizer_config.json")).toBeUndefined();
   });
 });
 

@@ -1,8 +1,8 @@
 import { execFile, execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { load } from "spanlearn";
-import { expect, test } from "vitest";
+import { load, train } from "spanlearn";
+import { describe, expect, test } from "vitest";
 import { tiny } from "../fixtures.js";
 
 const enginePid = () => Number(execFileSync("pgrep", ["-n", "-P", String(process.pid), "-f", "child.js"]));
@@ -23,6 +23,42 @@ test("calls reject once the engine has died, or the model is closed", async () =
   const other = await load(tiny());
   await other.close();
   await expect(other.tag("Mira")).rejects.toMatchObject({ code: "closed" });
+});
+
+describe("the call rejects if the engine dies", () => {
+  const killEngine = () => process.kill(enginePid(), "SIGKILL");
+  const DEATH = { code: "engine", message: expect.stringMatching(/process ended \(SIGKILL\)/) };
+
+  test("while it starts", async () => {
+    const loading = load(tiny());
+    killEngine();
+    await expect(loading).rejects.toMatchObject(DEATH);
+  });
+
+  test("while it streams a source that never ends", async () => {
+    const model = await load(tiny(), { threads: 1 });
+    async function* endless() {
+      for (;;) yield "Mira left Oslo. ".repeat(50);
+    }
+    const consume = async (count = 0) => {
+      for await (const _ of model.tagAll(endless())) if (++count === 1) killEngine();
+    };
+    await expect(consume()).rejects.toMatchObject(DEATH);
+    await model.close();
+  });
+
+  test("while it trains", async () => {
+    const onProgress = ({ stage, done }) => stage === "train" && done === 3 && killEngine();
+    const training = train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 1e6, threads: 1, onProgress });
+    await expect(training).rejects.toMatchObject(DEATH);
+  });
+});
+
+test("the engine leaves SIGINT and SIGTERM to its parent", async () => {
+  const model = await load(tiny(), { threads: 1 });
+  for (const signal of ["SIGINT", "SIGTERM"]) process.kill(enginePid(), signal);
+  expect((await model.tag("Mira")).text).toBe("Mira");
+  await model.close();
 });
 
 test("a signal stops one call, and the model goes on", async () => {

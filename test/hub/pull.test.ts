@@ -1,0 +1,55 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { train } from "spanlearn";
+import { expect, vi } from "vitest";
+import { openSource } from "../../src/hub/source.js";
+import { run, start } from "../cli/run.js";
+import { fixture, tiny } from "../fixtures.js";
+import { filesIn, NAME, hubTest as test, WEIGHTS } from "./setup.js";
+
+test("two commands that pull at once fetch the weights once, and both succeed", async ({ hub, cache }) => {
+  const commit = hub.publish(NAME, filesIn(tiny()));
+  hub.fail("GET", WEIGHTS, "hold");
+  const env = { HF_HUB_DOWNLOAD_TIMEOUT: "600", HF_HUB_ETAG_TIMEOUT: "600" };
+  const pulls = [1, 2].map(() => start(["pull", NAME], { env }));
+  const isWaiting = ({ output }) => output.stderr.includes(`Waiting for another download of ${WEIGHTS}`);
+  await vi.waitUntil(() => hub.held.length > 0 && pulls.some(isWaiting), { timeout: 120_000 });
+  hub.held[0]();
+  for (const { done } of pulls) expect(await done).toMatchObject({ code: 0 });
+  expect(hub.requests.filter(({ server }) => server === "cdn")).toHaveLength(1);
+  expect(filesIn(join(cache, "snapshots", commit))).toEqual(filesIn(tiny()));
+  expect(readdirSync(join(cache, "blobs"))).toHaveLength(4);
+});
+
+test("a command that meets every fault in turn neither prints nor stores the token", async ({ hub, home }) => {
+  hub.publish(NAME, filesIn(tiny()), { token: "hf_secret" });
+  hub.fail("HEAD", "config.json", { status: 429, headers: { "retry-after": "0.1" } }, { status: 500 });
+  hub.fail("GET", WEIGHTS, "cut", "corrupt", { status: 502 }, { status: 401 });
+  const env = { HF_TOKEN: "hf_secret", HF_HUB_ETAG_TIMEOUT: "600" };
+  const { code, stdout, stderr } = await run(["pull", NAME], { env });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/The Hub is busy.*401.*HF_TOKEN/s)]);
+  const stored = readdirSync(home, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name)));
+  expect([stdout, stderr, ...stored].join()).not.toContain("hf_secret");
+  expect(new Set(hub.requests.map(({ server, authorization }) => `${server} ${authorization}`))).toEqual(
+    new Set(["hub Bearer hf_secret", "cdn undefined"]),
+  );
+});
+
+test("a model of spanlearn's that Python cached still gets its manifest", async ({ hub, home, cache }) => {
+  const out = join(home, "model");
+  await (await train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 1, threads: 1, out })).close();
+  for (const folder of [out, fixture("stored/v1/trained"), fixture("stored/v1/episodes")]) {
+    rmSync(cache, { recursive: true, force: true });
+    hub.publish(NAME, filesIn(folder));
+    const source = await openSource(NAME);
+    for (const file of readdirSync(tiny())) await source.find(file);
+    expect(existsSync(await (await openSource(NAME)).find("spanlearn.json")), folder).toBe(true);
+  }
+});
+
+test("a snapshot's folder can be named, though its files are links", async ({ cache, commit }) => {
+  const path = await (await openSource(NAME)).find(WEIGHTS);
+  expect(await (await openSource(join(cache, "snapshots", commit))).find(WEIGHTS)).toBe(path);
+});
