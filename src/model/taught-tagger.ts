@@ -1,8 +1,10 @@
+import { groupBySize } from "../encoder/batches.js";
 import type { Passage } from "../encoder/tokenizer.js";
 import type { Reading } from "../encoder/word-vectors.js";
 import type { Runtime } from "../engine/program.js";
 import { sumRows } from "../engine/values.js";
-import { compilePrediction, type Predict } from "../heads/ridge.js";
+import { throwIfAborted } from "../errors.js";
+import { compilePrediction, type Predict, together } from "../heads/ridge.js";
 import { TermList } from "../heads/term-list.js";
 import type { Term } from "../options.js";
 import type { Evidence, FoundSpan } from "../text/document.js";
@@ -13,6 +15,9 @@ import { type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
 
 const EXAMPLES_SHOWN = 3;
 
+/** How many words go through a ridge at once. */
+const BATCH_WORDS = 512;
+
 /** A head's ridges, ready to run. Only explaining needs the last one's influences. */
 export interface Predictors {
   ridges: Predict[];
@@ -22,11 +27,16 @@ export interface Predictors {
 /** Tags with the heads that `teach` solved for. */
 export class TaughtTagger {
   readonly #terms: TermList[];
+  readonly #predictors: Predictors[];
 
   constructor(
     private readonly taught: Taught,
-    private readonly predictors: Predictors[],
+    predictors: Predictors[],
   ) {
+    this.#predictors = predictors.map(({ ridges, influences }) => ({
+      ridges: ridges.map(together),
+      influences: influences && together(influences),
+    }));
     this.#terms = taught.heads.map((head) => new TermList(head.kind === "phrase-ridge" ? termsOf(head, taught) : []));
   }
 
@@ -48,9 +58,14 @@ export class TaughtTagger {
       const heads = this.taught.heads.filter((head) => head.vectors === vectors);
       const find = async (passages: Passage[]): Promise<FoundWords[][]> => {
         const found: FoundWords[][] = [];
-        for (const reading of await vectors.read(passages, { signal: options.signal })) {
-          const byHead = reading.words.length > 0 ? heads.map((head) => this.#find(head, reading, options)) : [];
-          found.push((await Promise.all(byHead)).flat());
+        const readings = await vectors.read(passages, { signal: options.signal });
+        for (const batch of groupBySize(readings, ({ words }) => words.length + 1, BATCH_WORDS)) {
+          throwIfAborted(options.signal);
+          const byPassage = batch.map(async (reading) => {
+            const byHead = reading.words.length > 0 ? heads.map((head) => this.#find(head, reading, options)) : [];
+            return (await Promise.all(byHead)).flat();
+          });
+          found.push(...(await Promise.all(byPassage)));
         }
         return found;
       };
@@ -64,7 +79,7 @@ export class TaughtTagger {
 
   async #find(head: SolvedHead, reading: Reading, { threshold, explain }: TaggingOptions): Promise<FoundWords[]> {
     const index = this.taught.heads.indexOf(head);
-    const { ridges, influences } = this.predictors[index];
+    const { ridges, influences } = this.#predictors[index];
     const found = await TAUGHT_HEADS[head.kind].find(head.settings, reading, ridges, threshold);
     const spans = this.#terms[index].addTo(found, reading.words);
     if (!explain || !influences) return spans;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { dot, toUnit } from "../../src/engine/values.js";
-import { cubic } from "../../src/heads/kernels.js";
-import { RidgeSolver } from "../../src/heads/ridge.js";
+import { cubic, cubicInContext } from "../../src/heads/kernels.js";
+import { compilePrediction, RidgeSolver, together } from "../../src/heads/ridge.js";
 import { Random } from "../../src/random.js";
 import { expectClose, runtime } from "../fixtures.js";
 
@@ -46,15 +46,37 @@ function plainRidge(rows, queries) {
 test("with every row a landmark, it is plain kernel ridge, repeated rows and all", async () => {
   const [rows, queries] = [[...drawRows(150, 1), ...drawRows(20, 1)], drawRows(10, 2)];
   const ridge = await solver.fit(rows, 2, 0);
-  expectClose((await ridge.predict(matrixOf(queries))).data, plainRidge(rows, queries), "", 0.005);
+  expectClose((await ridge.predict(matrixOf(queries))).data, plainRidge(rows, queries));
 });
 
 test("leaving rows out predicts as solving without them does", async () => {
   const rows = drawRows(150, 1);
   const [left, kept] = [rows.slice(0, 60), rows.slice(60)];
   const predict = await (await solver.fit(rows, 2, 0)).without(left);
-  expectClose((await predict(matrixOf(left))).data, plainRidge(kept, left), "", 0.01);
+  expectClose((await predict(matrixOf(left))).data, plainRidge(kept, left));
 });
+
+test("through landmarks, it is plain kernel ridge where they cover the rows, with rows left out too", async () => {
+  const rows = drawRows(100, 1);
+  // Twelve copies of a row, each with twelve times its noise, say what it says.
+  const copies = rows.flatMap((row) => Array.from({ length: 12 }, () => ({ ...row, noise: 12 * row.noise })));
+  const ridge = await solver.fit(copies, 2, 0);
+  const [left, kept] = [rows.slice(0, 10), rows.slice(10)];
+  expectClose((await ridge.predict(matrixOf(left))).data, plainRidge(rows, left), "", 0.005);
+  const predict = await ridge.without(copies.slice(0, 120));
+  expectClose((await predict(matrixOf(left))).data, plainRidge(kept, left), "", 0.005);
+});
+
+test.each([cubic, cubicInContext])(
+  "a compiled ridge gives a row the same bits alone and with others",
+  async (kernel) => {
+    const random = new Random(3);
+    const draw = (...shape) => ({ shape, data: new Float32Array(shape[0] * shape[1]).map(() => random.normal(0.04)) });
+    const predict = await compilePrediction(kernel, { landmarks: draw(700, 768), outputs: draw(700, 3) }, runtime);
+    const parts = [1, 2, 13, 1, 800, 5].map((count) => draw(count, 768));
+    expect(await Promise.all(parts.map(together(predict)))).toEqual(await Promise.all(parts.map(predict)));
+  },
+);
 
 test("the influences of an output's examples add up to that output", async () => {
   const rows = drawRows(80, 1).map((row, index) => ({ ...row, source: row.on.includes(0) ? index % 3 : undefined }));

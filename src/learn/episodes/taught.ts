@@ -13,7 +13,7 @@ export function taughtDetector(encoder: string | undefined, options: Compute & W
       if (progress.stage === "download") options.onProgress?.(progress);
     };
     const quietly = { ...options, onProgress };
-    const teacher = new Teacher(chooseReaders(encoder, quietly), { ...quietly, remember: true });
+    const teacher = new Teacher(chooseReaders(encoder, quietly), { ...quietly, remember: true, explain: false });
     return {
       async detect(episode, rows) {
         const examples = keepExamples(episode.support.map((row) => sampler.exampleIn(episode, row)));

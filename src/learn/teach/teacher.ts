@@ -36,10 +36,10 @@ export class Teacher {
   readonly #vectors = new Map<TaughtKind, WordVectors>();
   readonly #solvers = new Map<TaughtKind, RidgeSolver>();
 
-  /** With `remember`, no passage is encoded twice. */
+  /** With `remember`, no passage is encoded twice. With `explain: false`, no influences are solved for. */
   constructor(
     private readonly readers: Record<TaughtKind, Reader>,
-    private readonly options: Compute & Watch & { remember?: boolean },
+    private readonly options: Compute & Watch & { remember?: boolean; explain?: boolean },
   ) {}
 
   async teach(given: KeptExample[], unlabelled: string[] = []): Promise<Fitted[]> {
@@ -102,7 +102,8 @@ export class Teacher {
       solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
     const { settings, problems } = await head.pose(material, async (problem) => (await solve(problem)).predict);
     const ridges: Ridge[] = [];
-    for (const problem of problems) ridges.push(await solve(problem, problem === problems.at(-1) ? sources.length : 0));
+    const explained = this.options.explain === false ? undefined : problems.at(-1);
+    for (const problem of problems) ridges.push(await solve(problem, problem === explained ? sources.length : 0));
     return { kind, settings, vectors, ridges, sources, problems, lessons: material.lessons };
   }
 
