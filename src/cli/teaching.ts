@@ -32,18 +32,27 @@ export function addTeachCommand(program: Command): void {
         const { labels, settings, leftOut } = model;
         print(
           { out: flags.out, labels, leftOut, settings },
-          `${leftOutTable(model)}\nSaved the model in ${printable(flags.out)}.`,
+          `${leftOutTables(model)}\nSaved the model in ${printable(flags.out)}.`,
         );
       }),
   );
 }
 
-function leftOutTable({ leftOut = [] }: Model): string {
-  const rows = leftOut.map(({ label, spans, f1, needsMore }) => [
-    label,
-    String(spans),
-    f1 === null ? "-" : percent(f1),
-    needsMore ? "needs more examples" : "",
-  ]);
-  return table([["label", "spans", "left-out F1", ""], ...rows]);
+/** A table for the spans' labels, and one for the classes. */
+function leftOutTables({ leftOut = [] }: Model): string {
+  const tables = [
+    { unit: undefined, header: ["label", "spans"] },
+    { unit: "text", header: ["class", "texts"] },
+  ].flatMap(({ unit, header }) => {
+    const rows = leftOut
+      .filter((entry) => entry.unit === unit)
+      .map(({ label, spans, f1, needsMore }) => [
+        label,
+        String(spans),
+        f1 === null ? "-" : percent(f1),
+        needsMore ? "needs more examples" : "",
+      ]);
+    return rows.length > 0 ? [table([[...header, "left-out F1", ""], ...rows])] : [];
+  });
+  return tables.join("\n\n");
 }

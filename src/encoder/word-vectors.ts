@@ -1,10 +1,14 @@
 import { type Tensor, type Values, zeros } from "../engine/tensor.js";
 import { addInto, rows, sumRows, toUnit } from "../engine/values.js";
 import type { Watch } from "../progress.js";
-import { layOut, type Window } from "./batches.js";
+import { splitPassages } from "../text/passages.js";
+import { groupBySize, layOut, type Window } from "./batches.js";
 import type { Encoder } from "./encoder.js";
 import { type Compute, Inference } from "./inference.js";
 import type { Passage } from "./tokenizer.js";
+
+/** How much text is held as vectors at once, however long a document is. */
+const GROUP_CHARACTERS = 60_000;
 
 /** A passage as a taught head sees it. */
 export interface Reading {
@@ -20,7 +24,9 @@ export interface Reading {
 export class WordVectors {
   /** The mean word. Until it is set, vectors are not centred. */
   centre: Float32Array | undefined;
-  #remembered: Map<string, Values> | undefined;
+  /** Least recently read first. */
+  readonly #remembered = new Map<string, Values>();
+  #roomForWords: number | undefined;
 
   private constructor(
     readonly encoder: Encoder,
@@ -40,24 +46,57 @@ export class WordVectors {
     return new WordVectors(encoder, layers, windowPieces, inference);
   }
 
-  /** From now on, keeps every passage's vectors, for a caller that meets the same ones again and again. */
-  remember(): void {
-    this.#remembered = new Map();
+  /** From now on, keeps the latest passages' vectors, for a caller that meets the same ones again and again. */
+  remember(mostWords: number): void {
+    this.#roomForWords = mostWords;
   }
 
   async read(passages: Passage[], watch: Watch = {}): Promise<Reading[]> {
-    const known = this.#remembered ?? new Map<string, Values>();
-    const keyOf = ({ pieces }: Passage): string => pieces.join(" ");
-    const fresh = passages.filter((passage) => !known.has(keyOf(passage)));
+    const keys = passages.map(({ pieces }) => pieces.join(" "));
+    const known = keys.map((key) => this.#remembered.get(key));
+    const fresh = passages.filter((_, index) => !known[index]);
     const layout = layOut(this.encoder, fresh, this.windowPieces);
     const all = await this.inference.perWord(layout, (states, batch) => this.#pool(states, batch), watch);
-    for (const [index, passage] of fresh.entries()) {
-      known.set(keyOf(passage), rows(all, layout.passageStarts[index], layout.passageStarts[index + 1]));
+    let next = 0;
+    return passages.map(({ words }, index) => {
+      const vectors = known[index] ?? rows(all, layout.passageStarts[next], layout.passageStarts[++next]);
+      this.#keep(keys[index], vectors);
+      return { words: words.map(({ text }) => text), vectors };
+    });
+  }
+
+  /** Reads each text as one passage. */
+  async readEach(texts: string[], watch: Watch = {}): Promise<Reading[]> {
+    const stretches = texts.map((text) => ({ text, range: { start: 0, end: text.length } }));
+    return this.read(await this.encoder.tokenizer.tokenize(stretches), watch);
+  }
+
+  /** The mean of all of each text's words, at unit length; zero for a text with none. */
+  async readWhole(texts: string[], { signal, onProgress }: Watch = {}): Promise<Float32Array[]> {
+    const sums = texts.map(() => new Float32Array(this.encoder.config.width));
+    const stretches = texts.flatMap((text, owner) => splitPassages(text).map((range) => ({ text, range, owner })));
+    let done = 0;
+    for (const group of groupBySize(stretches, ({ range }) => range.end - range.start + 1, GROUP_CHARACTERS)) {
+      const readings = await this.read(await this.encoder.tokenizer.tokenize(group), { signal });
+      for (const [index, { vectors }] of readings.entries()) addInto(sums[group[index].owner], sumRows(vectors));
+      done += group.length;
+      onProgress?.({ stage: "encode", done, total: stretches.length });
     }
-    return passages.map((passage) => ({
-      words: passage.words.map(({ text }) => text),
-      vectors: known.get(keyOf(passage)) as Values,
-    }));
+    return sums.map(toUnit);
+  }
+
+  #keep(key: string, { shape, data }: Values): void {
+    if (this.#roomForWords === undefined) return;
+    const kept = this.#remembered.get(key);
+    this.#remembered.delete(key);
+    // A copy, since a view would hold on to its whole batch.
+    this.#remembered.set(key, kept ?? { shape, data: data.slice() });
+    if (!kept) this.#roomForWords -= shape[0];
+    for (const [oldest, vectors] of this.#remembered) {
+      if (this.#roomForWords >= 0) break;
+      this.#remembered.delete(oldest);
+      this.#roomForWords += vectors.shape[0];
+    }
   }
 
   #pool(states: Values[], batch: Window[]): Values {

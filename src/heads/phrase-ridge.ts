@@ -3,7 +3,7 @@ import type { Values } from "../engine/tensor.js";
 import { addInto, joinRows, rows, sumRows, toUnit } from "../engine/values.js";
 import { BACKGROUND } from "../text/background.js";
 import { cubic } from "./kernels.js";
-import { evenlySpaced, type Row } from "./ridge.js";
+import { evenlySpaced, type Row } from "./ridge-rows.js";
 import { bestSegments, EDGES, edgesOf, type Segment, strengths } from "./segments.js";
 import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
 
@@ -52,7 +52,7 @@ export const phraseRidge: TaughtHead = {
     return { settings: { labels, threshold: 0.2, bar, calibration }, problems: [finder, labeller] };
   },
 
-  async find(settings, reading, [finder, labeller], threshold = settings.threshold) {
+  async find(settings, reading, [finder, labeller]) {
     const outputs = await finder(reading.vectors);
     const segments = bestSegments(outputs, settings.bar, reading.words);
     if (segments.length === 0) return [];
@@ -64,8 +64,10 @@ export const phraseRidge: TaughtHead = {
       const score = calibrated(settings, strengths(outputs, segment)[0], margin);
       return { ...segment, label: settings.labels[byLabel.indexOf(best)], score };
     });
-    return found.filter(({ label, score }) => label !== undefined && score >= threshold);
+    return found.filter(({ label, score }) => label !== undefined && score >= settings.threshold);
   },
+
+  atThreshold: (settings, threshold) => ({ ...settings, threshold }),
 
   vectorsOf: (reading, span) => spanVectors(reading, [span]),
 };

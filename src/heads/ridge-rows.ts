@@ -2,12 +2,15 @@ import type { Algebra } from "../engine/algebra.js";
 import { type Values, zeros } from "../engine/tensor.js";
 import { joinRows } from "../engine/values.js";
 
+/** How many examples a ridge can name as evidence. Each costs a column of weights. */
+export const SOURCES = 1024;
+
 /** One thing to learn from: a vector, the outputs that are 1 for it, and how far to doubt that. */
 export interface Row {
   vector: Float32Array;
   on: number[];
   noise: number;
-  /** The example span that it comes from, if that one can be named as evidence. */
+  /** The example or span that it comes from, if that one can be named as evidence. */
   source?: number;
 }
 

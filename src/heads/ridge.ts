@@ -9,8 +9,6 @@ import { solveExactly } from "./ridge-exact.js";
 import { LANDMARKS, solveByLandmarks } from "./ridge-landmarks.js";
 import { onesAt, type Row } from "./ridge-rows.js";
 
-export { evenlySpaced, type Row } from "./ridge-rows.js";
-
 export interface RidgeWeights {
   /** [landmarks, width] */
   landmarks: Values;
@@ -55,7 +53,8 @@ export function together(predict: Predict): Predict {
 
 export interface Ridge extends RidgeWeights {
   predict: Predict;
-  /** Predicts as if these rows had not been learned from, without solving again. */
+  influence: Predict;
+  /** Predicts as if these of its rows had not been learned from, without solving again. */
   without(left: Row[]): Promise<Predict>;
 }
 
@@ -91,6 +90,7 @@ export class RidgeSolver {
       outputs,
       influences,
       predict: predictBy(outputs),
+      influence: predictBy(influences),
       without: async (left) => predictBy(left.length > 0 ? await without(left) : outputs),
     };
   }

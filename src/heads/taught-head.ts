@@ -3,7 +3,8 @@ import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import type { WordSpan } from "../text/tags.js";
 import type { Kernel } from "./kernels.js";
-import type { Predict, Row } from "./ridge.js";
+import type { Predict } from "./ridge.js";
+import type { Row } from "./ridge-rows.js";
 
 /** What `teach` settles for a head, beside its weights. */
 export const TAUGHT_SETTINGS = z.object({
@@ -55,8 +56,10 @@ export interface TaughtHead {
     material: Material,
     solve: (problem: Problem) => Promise<Predict>,
   ): Promise<{ settings: TaughtSettings; problems: Problem[] }>;
-  /** `ridges` are the solutions of its problems, in order. A `threshold` stands in for that of the settings. */
-  find(settings: TaughtSettings, reading: Reading, ridges: Predict[], threshold?: number): Promise<ScoredSpan[]>;
+  /** `ridges` are the solutions of its problems, in order. */
+  find(settings: TaughtSettings, reading: Reading, ridges: Predict[]): Promise<ScoredSpan[]>;
+  /** The settings with which it finds the spans that score at least this. */
+  atThreshold(settings: TaughtSettings, threshold: number): TaughtSettings;
   /** The vectors by which its last ridge judged a span. */
   vectorsOf(reading: Reading, span: WordSpan): Values;
 }

@@ -2,7 +2,9 @@ import type { Reading } from "../encoder/word-vectors.js";
 import { type Values, zeros } from "../engine/tensor.js";
 import { dot, rows, sumRows, toUnit } from "../engine/values.js";
 import { cubicInContext } from "./kernels.js";
-import type { Predict, Row } from "./ridge.js";
+import { asWords } from "./label-names.js";
+import type { Predict } from "./ridge.js";
+import type { Row } from "./ridge-rows.js";
 import { bestSegments, EDGES, edgesOf, strengths } from "./segments.js";
 import { calibrated, type Lesson, type Material, type TaughtHead } from "./taught-head.js";
 
@@ -46,12 +48,8 @@ export const wordRidge: TaughtHead = {
     return { settings: { labels, threshold: 0, bar, calibration }, problems: [problem] };
   },
 
-  async find(settings, { words, vectors }, [predict], threshold) {
-    const { strength: slope, bias } = settings.calibration;
-    // A threshold below the default lowers the bar to the strength that earns that score, as far as makes sense.
-    const asked = threshold === undefined ? Infinity : (Math.log(threshold / (1 - threshold)) - bias) / slope;
-    const bar = Math.min(settings.bar, Math.max(asked, settings.bar / 2));
-
+  async find(settings, { words, vectors }, [predict]) {
+    const { bar, threshold } = settings;
     const { shape, data } = await predict(inContext(vectors));
     // A long passage has more chances of a false alarm, so its words need more.
     const toll = 0.05 * Math.log(Math.min(Math.max(words.length, 10), 60) / 30);
@@ -65,7 +63,14 @@ export const wordRidge: TaughtHead = {
     return found
       .filter(({ strength }) => strength === strongest || strength > bar + FURTHER_SPAN)
       .map(({ strength, ...span }) => ({ ...span, score: calibrated(settings, strength) }))
-      .filter(({ score }) => score >= (threshold ?? settings.threshold));
+      .filter(({ score }) => score >= threshold);
+  },
+
+  atThreshold(settings, threshold) {
+    // A threshold below the default lowers the bar to the strength that earns that score, as far as makes sense.
+    const { strength: slope, bias } = settings.calibration;
+    const asked = (Math.log(threshold / (1 - threshold)) - bias) / slope;
+    return { ...settings, threshold, bar: Math.min(settings.bar, Math.max(asked, settings.bar / 2)) };
   },
 
   vectorsOf: ({ vectors }, { from, to }) => rows(inContext(vectors), from, to),
@@ -111,15 +116,6 @@ async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row
     );
     return isApt ? [{ vector, on, noise: MARKED_NOISE }] : [];
   });
-}
-
-/** `Justice.Arrest-Jail` becomes `arrest jail`, and `EndPosition` becomes `end position`. */
-function asWords(label: string): string {
-  const last = label.slice(label.lastIndexOf(".", label.length - 2) + 1);
-  return last
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .replace(/[_-]/g, " ")
-    .toLowerCase();
 }
 
 /** The unlabelled words that come closest to being marked, of those that clearly are not. */

@@ -5,22 +5,22 @@ import { gatherExamples, gatherTerms, requireSpans } from "./gather.js";
 import type { Model } from "./model.js";
 import { startModel } from "./remote-model.js";
 
-/** Learns from a few examples, in seconds. Documents with no `spans` key among them count as unlabelled text. */
+/** Learns from a few examples, in seconds. Documents among them with neither `spans` nor `classes` count as unlabelled. */
 export async function teach(data: Examples, options: TeachOptions = {}): Promise<Model> {
   checkOptions(options, "teach");
-  const { examples, unlabelled } = await gatherExamples(data, "example", options);
+  const note = (message: string): void => options.onProgress?.({ stage: "note", message });
+  const { examples, classified: given, unlabelled, count } = await gatherExamples(data, "example", options);
+  const classified = given.filter(({ text }) => text.trim() !== "");
   const terms = await gatherTerms(options.terms ?? [], options);
-  if (options.from === undefined && terms.length === 0)
-    requireSpans(examples, "example", examples.length + unlabelled.length);
-  if (unlabelled.length > 0) {
-    options.onProgress?.({
-      stage: "note",
-      message: `Examples: ${examples.length}. Unlabelled documents: ${unlabelled.length}.`,
-    });
-  }
+  if (options.from === undefined && terms.length === 0 && classified.every(({ classes }) => classes.length === 0))
+    requireSpans(examples, "example", count);
+  if (unlabelled.length > 0)
+    note(`Examples: ${count - unlabelled.length}. Unlabelled documents: ${unlabelled.length}.`);
+  if (classified.length < given.length)
+    note(`Classed texts that are empty, left out: ${given.length - classified.length}.`);
   for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
     unlabelled.push(text);
   return startModel({}, (engine) =>
-    engine.call("teach", { examples, settings: { ...settingsOf(options), terms, unlabelled } }, options),
+    engine.call("teach", { examples, settings: { ...settingsOf(options), terms, classified, unlabelled } }, options),
   );
 }

@@ -12,7 +12,8 @@ import type { Watch } from "../progress.js";
 import { modelCard } from "./card.js";
 import { writeJson, writeText } from "./folder.js";
 import { createManifest, type EncoderEntry, isTaught, MANIFEST_FILE, type Manifest } from "./manifest.js";
-import { RECORD, type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
+import { encodersOf, RECORD, TAUGHT_HEADS, type Taught } from "./taught.js";
+import type { TaughtEntry } from "./taught-entry.js";
 
 export const HEADS_FILE = "heads.safetensors";
 export const EXAMPLES_FILE = "examples.json";
@@ -20,7 +21,7 @@ export const EXAMPLES_FILE = "examples.json";
 const RIDGE_PARTS = ["landmarks", "outputs", "influences"] as const;
 
 const ABOUT =
-  "A span tagger taught from examples with spanlearn. Run it with `spanlearn tag`.\n\n" +
+  "A tagger taught from examples with spanlearn. Run it with `spanlearn tag`.\n\n" +
   `**This folder holds its examples**, in \`${EXAMPLES_FILE}\`. Share it only where they may be read.`;
 
 /** Where a model holds its copy of an encoder. */
@@ -28,33 +29,32 @@ export function copyFolder(encoder: number): string {
   return `encoder-${encoder + 1}`;
 }
 
-export async function describeTaught(
-  { heads }: Taught,
-  facts: Pick<Manifest, "settings" | "leftOut">,
-): Promise<Manifest> {
-  const sources = [...new Set(heads.map(({ vectors }) => vectors.encoder.source))];
-  const encoders = sources.map(async ({ name, commit, isCopy, sha256 }, index) => ({
+export async function describeTaught(taught: Taught, facts: Pick<Manifest, "settings" | "leftOut">): Promise<Manifest> {
+  const { heads, classifier } = taught;
+  const encoders = encodersOf(taught);
+  const named = encoders.map(async ({ source: { name, commit, isCopy, sha256 } }, index) => ({
     name,
     commit,
     folder: isCopy ? copyFolder(index) : undefined,
     sha256: await sha256(WEIGHTS_FILE),
   }));
-  return createManifest({
-    windowPieces: heads[0].vectors.windowPieces,
-    encoders: await Promise.all(encoders),
-    heads: heads.map(({ kind, settings, vectors: { encoder, layers } }) => ({
-      kind,
-      unit: "span",
-      encoder: sources.indexOf(encoder.source),
-      layers,
-      ...settings,
-    })),
-    ...facts,
-  });
+  const reads = ({ encoder, layers }: WordVectors) => ({ encoder: encoders.indexOf(encoder), layers });
+  const entries = heads.map(
+    ({ kind, settings, vectors }): TaughtEntry => ({ kind, unit: "span", ...reads(vectors), ...settings }),
+  );
+  if (classifier)
+    entries.push({ kind: "class-ridge", unit: "text", ...reads(classifier.vectors), ...classifier.settings });
+  const { windowPieces } = (classifier ?? heads[0]).vectors;
+  return createManifest({ windowPieces, encoders: await Promise.all(named), heads: entries, ...facts });
 }
 
-export async function writeTaught(folder: string, { heads, examples }: Taught, manifest: Manifest): Promise<void> {
-  const weights = heads.flatMap(({ vectors: { centre = new Float32Array() }, ridges }, head): [string, Values][] => [
+export async function writeTaught(
+  folder: string,
+  { heads, examples, classifier }: Taught,
+  manifest: Manifest,
+): Promise<void> {
+  const all = [...heads, ...(classifier ? [{ ...classifier, ridges: [classifier.ridge] }] : [])];
+  const weights = all.flatMap(({ vectors: { centre = new Float32Array() }, ridges }, head): [string, Values][] => [
     [`${head}.centre`, { shape: [centre.length], data: centre }],
     ...ridges.flatMap((ridge, index) =>
       RIDGE_PARTS.map((part): [string, Values] => [`${head}.${index}.${part}`, ridge[part]]),
@@ -64,39 +64,50 @@ export async function writeTaught(folder: string, { heads, examples }: Taught, m
     join(folder, HEADS_FILE),
     weights.map(([name, { shape, data }]) => [name, { shape, read: () => data }]),
   );
-  await writeText(folder, EXAMPLES_FILE, JSON.stringify({ examples, sources: heads.map(({ sources }) => sources) }));
+  const ofSpans = { examples, sources: heads.map(({ sources }) => sources) };
+  const ofClasses = { classified: classifier?.examples, classSources: classifier?.sources };
+  await writeText(folder, EXAMPLES_FILE, JSON.stringify({ ...ofSpans, ...ofClasses }));
   await writeJson(folder, MANIFEST_FILE, manifest);
   await writeText(folder, "README.md", modelCard(manifest, ABOUT));
 }
 
 export async function readTaught(source: Source, manifest: Manifest, compute: Compute, watch: Watch): Promise<Taught> {
-  const { examples, sources } = await readRecord(source);
+  const { examples, sources, classified, classSources } = await readRecord(source);
   const file = WeightFile.open(await required(source, HEADS_FILE));
   const encoders: Encoder[] = [];
   for (const entry of manifest.encoders)
     encoders.push(await openEncoder(await openTaughtEncoder(source, entry, watch), manifest.wordRule));
 
-  const heads: SolvedHead[] = [];
+  const taught: Taught = { heads: [], examples };
   for (const [head, entry] of manifest.heads.filter(isTaught).entries()) {
-    const { kind, unit, encoder: index, layers, ...settings } = entry;
-    const encoder = encoders[index];
-    const ridges = Array.from({ length: TAUGHT_HEADS[kind].ridgeCount }, (_, ridge): RidgeWeights => {
+    const { layers } = entry;
+    const encoder = encoders[entry.encoder];
+    const ridgeAt = (ridge: number): RidgeWeights => {
       const [landmarks, outputs, influences] = RIDGE_PARTS.map((part) => file.read(`${head}.${ridge}.${part}`));
       return { landmarks, outputs, influences };
-    });
-    const fits = encoder && sources[head] && file.shape(`${head}.centre`)?.[0] === encoder.config.width;
+    };
+    const isWhole =
+      entry.unit === "span"
+        ? sources[head]
+        : entry.calibration.length === entry.labels.length && classSources.every((example) => classified[example]);
+    const fits = encoder && isWhole && file.shape(`${head}.centre`)?.[0] === encoder.config.width;
     if (!fits || Math.max(...layers) > encoder.config.layerCount)
       throw damagedFile(file.path, `it does not fit ${MANIFEST_FILE}`);
 
-    const shared = heads.find(
+    const shared = taught.heads.find(
       ({ vectors }) => vectors.encoder === encoder && String(vectors.layers) === String(layers),
     );
     const vectors = shared?.vectors ?? (await WordVectors.compile(encoder, layers, manifest.windowPieces, compute));
     vectors.centre = file.read(`${head}.centre`).data;
-    heads.push({ kind, settings, vectors, ridges, sources: sources[head] });
+    if (entry.unit === "text") {
+      taught.classifier = { settings: entry, vectors, ridge: ridgeAt(0), sources: classSources, examples: classified };
+    } else {
+      const ridges = Array.from({ length: TAUGHT_HEADS[entry.kind].ridgeCount }, (_, ridge) => ridgeAt(ridge));
+      taught.heads.push({ kind: entry.kind, settings: entry, vectors, ridges, sources: sources[head] });
+    }
   }
   file.close();
-  return { heads, examples };
+  return taught;
 }
 
 export async function readRecord(source: Source) {

@@ -4,16 +4,16 @@ import type { Reading } from "../encoder/word-vectors.js";
 import type { Runtime } from "../engine/program.js";
 import { sumRows } from "../engine/values.js";
 import { throwIfAborted } from "../errors.js";
-import { compilePrediction, type Predict, together } from "../heads/ridge.js";
+import { compilePrediction, type Predict, type Ridge, together } from "../heads/ridge.js";
 import { TermList } from "../heads/term-list.js";
 import type { Term } from "../options.js";
-import type { Evidence, FoundSpan } from "../text/document.js";
+import type { Evidence, Found, FoundSpan } from "../text/document.js";
 import { longestOf, withoutOverlaps } from "../text/overlaps.js";
 import type { WordSpan } from "../text/tags.js";
+import { strongestEvidence } from "./evidence.js";
 import { type FoundWords, type TaggingOptions, tagTexts } from "./tagger.js";
-import { type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
-
-const EXAMPLES_SHOWN = 3;
+import { atThreshold, type SolvedClassifier, type SolvedHead, TAUGHT_HEADS, type Taught } from "./taught.js";
+import { TaughtClassifier } from "./taught-classifier.js";
 
 /** How many words go through a ridge at once. */
 const BATCH_WORDS = 512;
@@ -24,6 +24,12 @@ export interface Predictors {
   influences?: Predict;
 }
 
+/** A model whose ridges are still with their solver. */
+interface JustTaught extends Taught {
+  heads: (SolvedHead & { ridges: Ridge[] })[];
+  classifier?: SolvedClassifier & { ridge: Ridge };
+}
+
 /** Tags with the heads that `teach` solved for. */
 export class TaughtTagger {
   readonly #terms: TermList[];
@@ -32,6 +38,7 @@ export class TaughtTagger {
   constructor(
     private readonly taught: Taught,
     predictors: Predictors[],
+    private readonly classifier?: TaughtClassifier,
   ) {
     this.#predictors = predictors.map(({ ridges, influences }) => ({
       ridges: ridges.map(together),
@@ -49,7 +56,33 @@ export class TaughtTagger {
         influences: await compilePrediction(kernel, { landmarks, outputs: influences }, runtime),
       };
     });
-    return new TaughtTagger(taught, await Promise.all(predictors));
+    const classifier = taught.classifier && (await TaughtClassifier.compile(taught.classifier, runtime));
+    return new TaughtTagger(taught, await Promise.all(predictors), classifier);
+  }
+
+  /** Compiles nothing, and works until the solver is released. Scores may differ from a compiled one's in rounding. */
+  static of(taught: JustTaught): TaughtTagger {
+    const { heads, classifier } = taught;
+    const predictors = heads.map(({ ridges }: { ridges: Ridge[] }) => ({
+      ridges: ridges.map(({ predict }) => predict),
+      influences: ridges.at(-1)?.influence,
+    }));
+    return new TaughtTagger(
+      taught,
+      predictors,
+      classifier && new TaughtClassifier(classifier, classifier.ridge.predict, classifier.ridge.influence),
+    );
+  }
+
+  /** Spans and classes, as far as the model has labels for them. */
+  async find(texts: string[], options: TaggingOptions): Promise<Found[]> {
+    const spans = this.taught.heads.length > 0 ? await this.tag(texts, options) : undefined;
+    // A threshold is for the spans, where there are any to find.
+    const classes = await this.classifier?.classify(texts, spans ? { ...options, threshold: undefined } : options);
+    return texts.map((_, index) => ({
+      ...(spans && { spans: spans[index] }),
+      ...(classes && { classes: classes[index] }),
+    }));
   }
 
   async tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]> {
@@ -80,7 +113,7 @@ export class TaughtTagger {
   async #find(head: SolvedHead, reading: Reading, { threshold, explain }: TaggingOptions): Promise<FoundWords[]> {
     const index = this.taught.heads.indexOf(head);
     const { ridges, influences } = this.#predictors[index];
-    const found = await TAUGHT_HEADS[head.kind].find(head.settings, reading, ridges, threshold);
+    const found = await TAUGHT_HEADS[head.kind].find(atThreshold(head, threshold), reading, ridges);
     const spans = this.#terms[index].addTo(found, reading.words);
     if (!explain || !influences) return spans;
     return Promise.all(
@@ -96,15 +129,11 @@ export class TaughtTagger {
     influence: Predict,
   ): Promise<Evidence[]> {
     const shares = sumRows(await influence(TAUGHT_HEADS[kind].vectorsOf(reading, span)));
-    const helping = sources
-      .map((source, column) => ({ ...source, share: shares[column] }))
-      .filter(({ label, share }) => label === span.label && share > 0)
-      .sort((a, b) => b.share - a.share);
-    const total = helping.reduce((sum, { share }) => sum + share, 0);
-    return helping.slice(0, EXAMPLES_SHOWN).map(({ example, start, end, share }) => {
+    const own = sources.flatMap(({ example, start, end, label }, column) => {
       const { text } = this.taught.examples[example];
-      return { text, span: text.slice(start, end), weight: share / total };
+      return label === span.label ? [{ text, span: text.slice(start, end), weight: shares[column] }] : [];
     });
+    return strongestEvidence(own);
   }
 }
 

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import type { Encoder } from "../encoder/encoder.js";
 import type { WordVectors } from "../encoder/word-vectors.js";
+import type { ClassSettings } from "../heads/class-ridge.js";
 import { phraseRidge } from "../heads/phrase-ridge.js";
 import type { RidgeWeights } from "../heads/ridge.js";
 import type { TaughtHead, TaughtSettings } from "../heads/taught-head.js";
 import { wordRidge } from "../heads/word-ridge.js";
+import type { ClassExample } from "../text/document.js";
 import type { TaughtKind } from "./taught-entry.js";
 
 export const TAUGHT_HEADS: Record<TaughtKind, TaughtHead> = { "word-ridge": wordRidge, "phrase-ridge": phraseRidge };
@@ -25,6 +28,9 @@ export const RECORD = z.object({
   ),
   /** For each head, the marked span that each column of its influences stands for. */
   sources: z.array(z.array(SPAN.extend({ example: offset }))),
+  classified: z.array(z.object({ text: z.string(), classes: z.array(z.string()) })).default([]),
+  /** For each column of the classifier's influences, an index into `classified`. */
+  classSources: z.array(offset).default([]),
 });
 
 export type KeptExample = z.infer<typeof RECORD>["examples"][number];
@@ -39,8 +45,29 @@ export interface SolvedHead {
   sources: SourceSpan[];
 }
 
+/** The head that classes whole texts, with its examples. */
+export interface SolvedClassifier {
+  settings: ClassSettings;
+  vectors: WordVectors;
+  ridge: RidgeWeights;
+  /** For each column of the ridge's influences, an index into `examples`. */
+  sources: number[];
+  examples: ClassExample[];
+}
+
 /** The whole of a taught model. Each head has labels of its own. */
 export interface Taught {
   heads: SolvedHead[];
   examples: KeptExample[];
+  classifier?: SolvedClassifier;
+}
+
+/** In the order of the manifest's. */
+export function encodersOf({ heads, classifier }: Taught): Encoder[] {
+  return [...new Set([...heads, ...(classifier ? [classifier] : [])].map(({ vectors }) => vectors.encoder))];
+}
+
+/** A head's settings, with a threshold in place of its own if one is given. */
+export function atThreshold({ kind, settings }: SolvedHead, threshold: number | undefined): TaughtSettings {
+  return threshold === undefined ? settings : TAUGHT_HEADS[kind].atThreshold(settings, threshold);
 }

@@ -1,4 +1,4 @@
-/** Invented everyday sentences. Their mean word is the centre that word vectors are measured from. */
+/** Invented everyday sentences. Their mean word is the centre that word vectors are measured from: see scripts/centres.js. */
 export const BACKGROUND = [
   "The kettle boiled over while she was looking for a clean cup.",
   "Shares slipped two percent on Tuesday as investors waited for the inflation figures.",

@@ -13,14 +13,13 @@ export function taughtDetector(encoder: string | undefined, options: Compute & W
       if (progress.stage === "download") options.onProgress?.(progress);
     };
     const quietly = { ...options, onProgress };
-    const teacher = new Teacher(chooseReaders(encoder, quietly), { ...quietly, remember: true, explain: false });
+    const teacher = new Teacher(chooseReaders(encoder, quietly), { ...quietly, remember: Infinity, explain: false });
     return {
       async detect(episode, rows) {
         const examples = keepExamples(episode.support.map((row) => sampler.exampleIn(episode, row)));
         const heads = await teacher.teach(examples);
-        const predictors = heads.map(({ ridges }) => ({ ridges: ridges.map(({ predict }) => predict) }));
         const texts = rows.map((row) => sampler.examples[row].text);
-        return new TaughtTagger({ heads, examples }, predictors).tag(texts, {});
+        return TaughtTagger.of({ heads, examples }).tag(texts, {});
       },
       release: () => teacher.release(),
     };

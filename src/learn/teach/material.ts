@@ -1,12 +1,18 @@
 import { SpanlearnError } from "../../errors.js";
-import { evenlySpaced } from "../../heads/ridge.js";
+import { evenlySpaced } from "../../heads/ridge-rows.js";
 import type { KeptExample } from "../../model/taught.js";
-import type { Example, Span } from "../../text/document.js";
+import type { ClassExample, Example, Span } from "../../text/document.js";
 import { splitPassages } from "../../text/passages.js";
 import { labelsOf, mergeExamples } from "../examples.js";
 
 /** Every word's vector is held while solving: about 3 kB each. */
 const MOST_CHARACTERS = 2_000_000;
+
+/** Only a vector for each text is held, but the model keeps the texts, and this many take minutes to encode. */
+const MOST_CLASSED_CHARACTERS = 10_000_000;
+
+/** More than this is likely a column of names or numbers, taken for classes by mistake. */
+const MOST_CLASSES = 1000;
 
 /** More unlabelled text than this takes longer and teaches no more. */
 const UNLABELLED_PASSAGES = 300;
@@ -19,6 +25,7 @@ const UNLABELLED_PASSAGES = 300;
 export function keepExamples(examples: Example[], terms: Example[] = [], earlier: KeptExample[] = []): KeptExample[] {
   const fresh = labelsOf([...examples, ...terms]);
   const labels = fresh.length > 0 ? fresh : labelsOf(earlier);
+  if (labels.length === 0) return [];
   const marksOf = new Map(mergeExamples([...examples, ...terms]).map(({ text, spans }) => [text, spans]));
   const stands = (text: string, { start, end, label }: Span): boolean => {
     const marks = marksOf.get(text);
@@ -30,14 +37,7 @@ export function keepExamples(examples: Example[], terms: Example[] = [], earlier
     ...terms.map((term) => ({ ...term, labels, isTerm: true })),
   ];
 
-  const size = all.reduce((total, { text }) => total + text.length, 0);
-  if (size > MOST_CHARACTERS) {
-    throw new SpanlearnError(
-      "bad-data",
-      `The examples have ${size} characters, and teach takes ${MOST_CHARACTERS}. Use train for a corpus of this size.`,
-    );
-  }
-
+  checkSize(all, MOST_CHARACTERS);
   if (!all.some(({ spans }) => spans.length > 0)) {
     throw new SpanlearnError(
       "bad-data",
@@ -52,6 +52,37 @@ export function keepExamples(examples: Example[], terms: Example[] = [], earlier
   // Sorted, so that nothing depends on the order in which they were given.
   const merged = mergeExamples(all).sort((a, b) => (a.text < b.text ? -1 : 1));
   return merged.map((example) => ({ ...example, labels, ...about.get(example.text) }));
+}
+
+/** Joins new classed texts to those of an earlier model. A text that is given again replaces its earlier classes. */
+export function keepClassExamples(examples: ClassExample[], earlier: ClassExample[] = []): ClassExample[] {
+  const fresh = new Map<string, string[]>();
+  for (const { text, classes } of examples)
+    fresh.set(text, [...new Set([...(fresh.get(text) ?? []), ...classes])].sort());
+  const all = [
+    ...earlier.filter(({ text }) => !fresh.has(text)),
+    ...Array.from(fresh, ([text, classes]) => ({ text, classes })),
+  ];
+
+  const count = new Set(all.flatMap(({ classes }) => classes)).size;
+  if (count === 0) return [];
+  if (count > MOST_CLASSES) {
+    throw new SpanlearnError(
+      "bad-data",
+      `The examples have ${count} classes, and teach takes ${MOST_CLASSES}. If they are from the wrong column, give --class-column.`,
+    );
+  }
+  checkSize(all, MOST_CLASSED_CHARACTERS);
+  return all.sort((a, b) => (a.text < b.text ? -1 : 1));
+}
+
+function checkSize(examples: { text: string }[], most: number): void {
+  const size = examples.reduce((total, { text }) => total + text.length, 0);
+  if (size <= most) return;
+  throw new SpanlearnError(
+    "bad-data",
+    `The examples have ${size} characters, and teach takes ${most}. Use train for a corpus of this size.`,
+  );
 }
 
 export function sampleUnlabelled(texts: string[]): string[] {

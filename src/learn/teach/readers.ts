@@ -1,9 +1,21 @@
+import { WINDOW_PIECES } from "../../encoder/batches.js";
 import type { Encoder } from "../../encoder/encoder.js";
-import type { TaughtKind } from "../../model/taught-entry.js";
+import type { Compute } from "../../encoder/inference.js";
+import { WordVectors } from "../../encoder/word-vectors.js";
+import type { Material } from "../../heads/taught-head.js";
+import type { TaughtEntry } from "../../model/taught-entry.js";
 import { DEFAULT_ENCODER, WORD_ENCODER } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import { openNamedEncoder } from "../encoders.js";
-import type { Reader } from "./teacher.js";
+
+export type HeadKind = TaughtEntry["kind"];
+
+/** An encoder, and the first and last of its layers to average, in twelfths of its depth. */
+export interface Reader {
+  open(): Promise<Encoder>;
+  twelfths: [number, number];
+  handicap: Material["handicap"];
+}
 
 type Manner = Omit<Reader, "open">;
 
@@ -16,6 +28,11 @@ const WORDS_BY_MEANING: Manner = { twelfths: [5, 12], handicap: 0 };
 /** A masked language model's top layers serve its own task, and it keeps synonyms further apart. */
 const WORDS: Manner = { twelfths: [1, 10], handicap: 0.1 };
 
+/** A paraphrase model was trained on the mean of its last layer. */
+const TEXTS_BY_MEANING: Manner = { twelfths: [12, 12], handicap: 0 };
+
+const TEXTS: Manner = { twelfths: [3, 9], handicap: 0 };
+
 /**
  * Which encoder each kind of head reads: the one named, or else the one that suits it. `earlier` opens those
  * of a model that is being added to, which may be at a commit, or in a folder, that their names no longer give.
@@ -23,19 +40,26 @@ const WORDS: Manner = { twelfths: [1, 10], handicap: 0.1 };
 export function chooseReaders(
   name: string | undefined,
   watch: Watch,
-  earlier: Partial<Record<TaughtKind, Reader["open"]>> = {},
-): Record<TaughtKind, Reader> {
+  earlier: Partial<Record<HeadKind, Reader["open"]>> = {},
+): Record<HeadKind, Reader> {
   const opened = new Map<string, Promise<Encoder>>();
   const opener = (chosen: string) => (): Promise<Encoder> => {
     if (!opened.has(chosen)) opened.set(chosen, openNamedEncoder(chosen, watch));
     return opened.get(chosen) as Promise<Encoder>;
   };
   const forWords = name ?? WORD_ENCODER;
+  const open = earlier["word-ridge"] ?? earlier["class-ridge"] ?? opener(forWords);
+  const knowsMeaning = /paraphrase|sentence-transformers/.test(forWords);
   return {
-    "word-ridge": {
-      open: earlier["word-ridge"] ?? opener(forWords),
-      ...(/paraphrase|sentence-transformers/.test(forWords) ? WORDS_BY_MEANING : WORDS),
-    },
+    "word-ridge": { open, ...(knowsMeaning ? WORDS_BY_MEANING : WORDS) },
+    "class-ridge": { open, ...(knowsMeaning ? TEXTS_BY_MEANING : TEXTS) },
     "phrase-ridge": { open: earlier["phrase-ridge"] ?? opener(name ?? DEFAULT_ENCODER), ...PHRASES },
   };
+}
+
+export async function compileReader({ open, twelfths }: Reader, compute: Compute): Promise<WordVectors> {
+  const encoder = await open();
+  const [first, last] = twelfths.map((share) => Math.ceil((share * encoder.config.layerCount) / 12));
+  const layers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return WordVectors.compile(encoder, layers, WINDOW_PIECES, compute);
 }

@@ -1,50 +1,72 @@
 import { type Encoder, openEncoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
+import type { RidgeWeights } from "../../heads/ridge.js";
 import { openSource } from "../../hub/source.js";
 import { checkDestination } from "../../model/folder.js";
 import { isTaught, readManifest } from "../../model/manifest.js";
 import { saveTagger, type Tagger } from "../../model/tagger.js";
-import { TAUGHT_HEADS } from "../../model/taught.js";
+import type { KeptExample } from "../../model/taught.js";
 import { describeTaught, openTaughtEncoder, readRecord } from "../../model/taught-files.js";
 import { taggerOf } from "../../model/taught-model.js";
 import type { TeachOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
-import type { Example } from "../../text/document.js";
+import type { ClassExample, Example } from "../../text/document.js";
+import type { FittedClassifier } from "./classes.js";
 import { scoreLeftOut } from "./left-out.js";
-import { keepExamples, sampleUnlabelled } from "./material.js";
+import { keepClassExamples, keepExamples, sampleUnlabelled } from "./material.js";
 import { chooseReaders } from "./readers.js";
-import { Teacher } from "./teacher.js";
+import { type Fitted, Teacher } from "./teacher.js";
 
 export type TeachSettings = Omit<TeachOptions, "terms" | "unlabelled"> &
-  Compute & { terms: Example[]; unlabelled: string[] };
+  Compute & { terms: Example[]; classified: ClassExample[]; unlabelled: string[] };
 
 export async function teach(given: Example[], options: TeachSettings): Promise<Tagger> {
-  const { out, force, from, encoder, terms, precision, signal } = options;
+  const { out, force, from, encoder, terms } = options;
   if (out !== undefined) await checkDestination(out, force);
   const earlier = from === undefined ? undefined : await openEarlier(from, options);
   const examples = keepExamples(given, terms, earlier?.examples);
-  const unlabelled = sampleUnlabelled(options.unlabelled);
+  const classified = keepClassExamples(options.classified, earlier?.classified);
+  if (examples.length + classified.length === 0)
+    throw new SpanlearnError(
+      "bad-data",
+      "These examples take back every class that the model had. Give a text a class.",
+    );
+  const unlabelled = examples.length > 0 ? sampleUnlabelled(options.unlabelled) : [];
 
-  const chosen = encoder ?? earlier?.chosenEncoder;
-  const readers = chooseReaders(chosen, options, encoder === undefined ? earlier?.openers : {});
+  const chosenEncoder = encoder ?? earlier?.chosenEncoder;
+  const readers = chooseReaders(chosenEncoder, options, encoder === undefined ? earlier?.openers : {});
   const teacher = new Teacher(readers, options);
   const heads = await teacher.teach(examples, unlabelled);
-  const leftOut = await scoreLeftOut(heads, signal);
+  const classifier = await teacher.teachClasses(classified);
+  const tagger = await finishTeaching(
+    { heads, examples, classifier },
+    { chosenEncoder, unlabelled: unlabelled.length },
+    options,
+  );
   await teacher.release();
-
-  const termCount = examples.filter(({ isTerm }) => isTerm).length;
-  const counts = { examples: examples.length - termCount, terms: termCount, unlabelled: unlabelled.length };
-  const settings = { ...counts, precision, ...(chosen && { chosenEncoder: chosen }) };
-  // Only the weights are kept: the lessons' vectors can be large.
-  const solved = heads.map(({ problems, lessons, ridges, ...head }) => ({
-    ...head,
-    ridges: ridges.map(({ landmarks, outputs, influences }) => ({ landmarks, outputs, influences })),
-  }));
-  const taught = { heads: solved, examples };
-  const tagger = await taggerOf(taught, await describeTaught(taught, { settings, leftOut }), options);
   if (out !== undefined) await saveTagger(tagger, out, options);
   return tagger;
+}
+
+/** Makes a model that can be saved, and that outlives its teacher, of what a teacher gave. */
+export async function finishTeaching(
+  { heads, examples, classifier }: { heads: Fitted[]; examples: KeptExample[]; classifier?: FittedClassifier },
+  { chosenEncoder, unlabelled = 0 }: { chosenEncoder?: string; unlabelled?: number },
+  options: Compute & Watch,
+): Promise<Tagger> {
+  const leftOut = await scoreLeftOut(heads, options.signal, classifier);
+  const texts = [...examples.filter(({ isTerm }) => !isTerm), ...(classifier?.examples ?? [])].map(({ text }) => text);
+  const counts = { examples: new Set(texts).size, terms: examples.filter(({ isTerm }) => isTerm).length, unlabelled };
+  const settings = { ...counts, precision: options.precision, ...(chosenEncoder && { chosenEncoder }) };
+  // Only the weights are kept: the lessons' vectors can be large.
+  const weightsOf = ({ landmarks, outputs, influences }: RidgeWeights) => ({ landmarks, outputs, influences });
+  const taught = {
+    heads: heads.map(({ problems, lessons, ridges, ...head }) => ({ ...head, ridges: ridges.map(weightsOf) })),
+    examples,
+    classifier: classifier && { ...classifier, ridge: weightsOf(classifier.ridge) },
+  };
+  return taggerOf(taught, await describeTaught(taught, { settings, leftOut }), options);
 }
 
 async function openEarlier(model: string, watch: Watch) {
@@ -64,8 +86,8 @@ async function openEarlier(model: string, watch: Watch) {
   const chosenEncoder = manifest.settings.chosenEncoder?.toString();
   // An encoder that the user chose serves every kind of label, even one that the model does not have yet.
   const users = chosenEncoder
-    ? Object.keys(TAUGHT_HEADS).map((kind) => ({ kind, encoder: 0 }))
+    ? ["word-ridge", "phrase-ridge"].map((kind) => ({ kind, encoder: 0 }))
     : manifest.heads.filter(isTaught);
   const openers = Object.fromEntries(users.map(({ kind, encoder }) => [kind, opener(encoder)]));
-  return { examples: (await readRecord(source)).examples, openers, chosenEncoder };
+  return { ...(await readRecord(source)), openers, chosenEncoder };
 }

@@ -1,28 +1,19 @@
-import { WINDOW_PIECES } from "../../encoder/batches.js";
-import type { Encoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
-import { type Reading, WordVectors } from "../../encoder/word-vectors.js";
-import { joinRows, sumRows } from "../../engine/values.js";
-import { evenlySpaced, type Ridge, RidgeSolver } from "../../heads/ridge.js";
-import type { Lesson, Material, Problem } from "../../heads/taught-head.js";
+import type { WordVectors } from "../../encoder/word-vectors.js";
+import { cubic, type Kernel } from "../../heads/kernels.js";
+import { type Ridge, RidgeSolver } from "../../heads/ridge.js";
+import { evenlySpaced, SOURCES } from "../../heads/ridge-rows.js";
+import type { Lesson, Problem } from "../../heads/taught-head.js";
 import { type KeptExample, type SolvedHead, type SourceSpan, TAUGHT_HEADS } from "../../model/taught.js";
-import type { TaughtKind } from "../../model/taught-entry.js";
 import type { Watch } from "../../progress.js";
 import { rangeOfWords } from "../../text/align.js";
-import { BACKGROUND } from "../../text/background.js";
+import type { ClassExample } from "../../text/document.js";
 import { longestOf } from "../../text/overlaps.js";
 import { markPassages, noteOverlaps } from "../examples.js";
+import { centreOf } from "./centre.js";
+import { type FittedClassifier, fitClasses } from "./classes.js";
 import { type Group, groupLabels } from "./groups.js";
-
-/** How many example spans a head can name as evidence. Each costs a column of weights. */
-const SOURCES = 1024;
-
-/** An encoder, and the first and last of its layers to average, in twelfths of its depth. */
-export interface Reader {
-  open(): Promise<Encoder>;
-  twelfths: [number, number];
-  handicap: Material["handicap"];
-}
+import { compileReader, type HeadKind, type Reader } from "./readers.js";
 
 /** A solved head, with what it takes to score it on lessons that are left out. */
 export interface Fitted extends SolvedHead {
@@ -33,13 +24,16 @@ export interface Fitted extends SolvedHead {
 
 /** Solves for heads. It loads an encoder when a label first needs it, and can go on to teach other examples. */
 export class Teacher {
-  readonly #vectors = new Map<TaughtKind, WordVectors>();
-  readonly #solvers = new Map<TaughtKind, RidgeSolver>();
+  readonly #vectors = new Map<HeadKind, WordVectors>();
+  readonly #solvers = new Map<Kernel, RidgeSolver>();
 
-  /** With `remember`, no passage is encoded twice. With `explain: false`, no influences are solved for. */
+  /**
+   * `remember` is how many words' vectors each kind of head keeps, so as not to encode them again. With `explain: false`,
+   * no influences are solved for.
+   */
   constructor(
-    private readonly readers: Record<TaughtKind, Reader>,
-    private readonly options: Compute & Watch & { remember?: boolean; explain?: boolean },
+    private readonly readers: Record<HeadKind, Reader>,
+    private readonly options: Compute & Watch & { remember?: number; explain?: boolean },
   ) {}
 
   async teach(given: KeptExample[], unlabelled: string[] = []): Promise<Fitted[]> {
@@ -52,6 +46,12 @@ export class Teacher {
     const heads: Fitted[] = [];
     for (const group of groupLabels(examples)) heads.push(await this.#fit(group, examples, unlabelled));
     return heads;
+  }
+
+  /** Gives nothing unless an example has a class. */
+  async teachClasses(examples: ClassExample[]): Promise<FittedClassifier | undefined> {
+    if (examples.every(({ classes }) => classes.length === 0)) return undefined;
+    return fitClasses(examples, await this.#vectorsFor("class-ridge"), await this.#solverFor(cubic), this.options);
   }
 
   /** Frees what solving needs. The encoders stay, for the heads to tag with. */
@@ -91,13 +91,12 @@ export class Teacher {
       labels,
       lessons: lessons.filter((_, index) => !isTerm(index)),
       terms: lessons.filter((_, index) => isTerm(index)),
-      read: (texts: string[]) => this.#read(vectors, texts),
+      read: (texts: string[]) => vectors.readEach(texts, { signal: this.options.signal }),
       rivals: await this.#lessonsOf(rivals, all, vectors),
       handicap: this.readers[kind].handicap,
       unlabelled,
     };
-    const solver = this.#solvers.get(kind) ?? (await RidgeSolver.compile(head.kernel, this.options));
-    this.#solvers.set(kind, solver);
+    const solver = await this.#solverFor(head.kernel);
     const solve = ({ byLesson, others, outputCount }: Problem, sourceCount = 0): Promise<Ridge> =>
       solver.fit([...byLesson.flat(), ...others], outputCount, sourceCount, this.options.signal);
     const { settings, problems } = await head.pose(material, async (problem) => (await solve(problem)).predict);
@@ -105,6 +104,12 @@ export class Teacher {
     const explained = this.options.explain === false ? undefined : problems.at(-1);
     for (const problem of problems) ridges.push(await solve(problem, problem === explained ? sources.length : 0));
     return { kind, settings, vectors, ridges, sources, problems, lessons: material.lessons };
+  }
+
+  async #solverFor(kernel: Kernel): Promise<RidgeSolver> {
+    const solver = this.#solvers.get(kernel) ?? (await RidgeSolver.compile(kernel, this.options));
+    this.#solvers.set(kernel, solver);
+    return solver;
   }
 
   async #lessonsOf(labels: string[], all: KeptExample[], vectors: WordVectors): Promise<Lesson[]> {
@@ -120,26 +125,13 @@ export class Teacher {
     return readings.map((reading, index) => ({ ...reading, spans: passages[index].spans }));
   }
 
-  async #vectorsFor(kind: TaughtKind): Promise<WordVectors> {
+  async #vectorsFor(kind: HeadKind): Promise<WordVectors> {
     const known = this.#vectors.get(kind);
     if (known) return known;
-    const encoder = await this.readers[kind].open();
-    const [first, last] = this.readers[kind].twelfths.map((share) =>
-      Math.ceil((share * encoder.config.layerCount) / 12),
-    );
-    const layers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-    const vectors = await WordVectors.compile(encoder, layers, WINDOW_PIECES, this.options);
-
-    const everyday = joinRows((await this.#read(vectors, BACKGROUND)).map((reading) => reading.vectors));
-    vectors.centre = sumRows(everyday).map((sum) => sum / everyday.shape[0]);
-    if (this.options.remember) vectors.remember();
+    const vectors = await compileReader(this.readers[kind], this.options);
+    vectors.centre = await centreOf(vectors, this.options.signal);
+    if (this.options.remember) vectors.remember(this.options.remember);
     this.#vectors.set(kind, vectors);
     return vectors;
-  }
-
-  /** Reads each text as one passage. */
-  async #read(vectors: WordVectors, texts: string[]): Promise<Reading[]> {
-    const stretches = texts.map((text) => ({ text, range: { start: 0, end: text.length } }));
-    return vectors.read(await vectors.encoder.tokenizer.tokenize(stretches), { signal: this.options.signal });
   }
 }

@@ -1,0 +1,21 @@
+import { WEIGHTS_FILE } from "../../encoder/encoder.js";
+import type { WordVectors } from "../../encoder/word-vectors.js";
+import { joinRows, sumRows } from "../../engine/values.js";
+import { BACKGROUND } from "../../text/background.js";
+import CENTRES from "./centres.json" with { type: "json" };
+
+/** The everyday sentences are more to encode than most users' examples, so the default encoders' centres are shipped. */
+export async function centreOf(vectors: WordVectors, signal?: AbortSignal): Promise<Float32Array> {
+  const shipped = (CENTRES as Record<string, number[] | undefined>)[await centreKey(vectors)];
+  return shipped ? Float32Array.from(shipped) : measureCentre(vectors, signal);
+}
+
+export async function centreKey({ encoder, layers }: WordVectors): Promise<string> {
+  return `${await encoder.source.sha256(WEIGHTS_FILE)} ${layers}`;
+}
+
+/** The mean word of the everyday sentences, by vectors that have no centre yet. */
+export async function measureCentre(vectors: WordVectors, signal?: AbortSignal): Promise<Float32Array> {
+  const words = joinRows((await vectors.readEach(BACKGROUND, { signal })).map((reading) => reading.vectors));
+  return sumRows(words).map((sum) => sum / words.shape[0]);
+}
