@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { SCHEMES } from "../formats/format.js";
 import { FORMAT_NAMES } from "../formats/table.js";
 import type { ReadOptions } from "../index.js";
 
@@ -51,6 +52,9 @@ const GROUPS = {
     new Option("--map-labels <old=new,...>", "rename labels").argParser(renames),
     new Option("--on-error <action>", "at a bad record: stop (default) or skip"),
   ],
+  writing: (): Option[] => [
+    new Option("--scheme <name>", `how conll and datasets write tags (default: iob2): ${SCHEMES.join(", ")}`),
+  ],
   compute: (): Option[] => [
     new Option("--threads <n>", "how many threads to use (default: one a core)").argParser(number),
     new Option("--precision <kind>", "int8 (default) or fp32, wherever the encoder is not being trained"),
@@ -63,7 +67,7 @@ const GROUPS = {
   ],
 };
 
-const HEADINGS = { reading: "Reading data:", compute: "Computing:", output: "Printing:" };
+const HEADINGS = { reading: "Reading data:", writing: "Writing data:", compute: "Computing:", output: "Printing:" };
 
 export function withFlags(command: Command, example: string, ...groups: (keyof typeof GROUPS)[]): Command {
   for (const group of [...groups, "output"] as const) {

@@ -1,6 +1,7 @@
 import type { Class, Document, Range, Span } from "../text/document.js";
 import { offsetsOf } from "../text/offsets.js";
 import type { OffsetUnit } from "./format.js";
+import { ORIGINS, type Origin } from "./origin.js";
 import { BadRecord, isRecord, quote } from "./problems.js";
 import type { Tally } from "./tally.js";
 
@@ -14,13 +15,16 @@ export function checkDocument(value: unknown, place: string, unit: OffsetUnit, t
     const fields = Object.keys(value).slice(0, 8).map(quote).join(", ") || "none";
     throw new BadRecord(
       place,
-      `"text" is ${quote(text)}. Give the text as a string in "text" (fields here: ${fields}).`,
+      `"text" is ${quote(text)}. Give the text as a string in "text", or name its field with --text-column (fields here: ${fields}).`,
     );
   }
   const document: Document = { ...value, text };
+  // A document that is checked a second time keeps its place in its file.
+  const origin = ORIGINS.get(value) ?? { place, untrimmed: [] };
+  ORIGINS.set(document, origin);
   // Data frames write null for a field that only some rows have.
   if (spans === undefined || spans === null) delete document.spans;
-  else document.spans = checkSpans(listOf("spans", spans, place), text, place, unit, tally);
+  else document.spans = checkSpans(listOf("spans", spans, place), text, place, unit, tally, origin);
   if (classes === undefined || classes === null) delete document.classes;
   else {
     document.classes = listOf("classes", classes, place).map((item, index): Class => {
@@ -52,7 +56,14 @@ function checkLabelled(value: unknown, name: string, place: string): Class & Rec
   return labelled;
 }
 
-function checkSpans(values: unknown[], text: string, place: string, unit: OffsetUnit, tally: Tally): Span[] {
+function checkSpans(
+  values: unknown[],
+  text: string,
+  place: string,
+  unit: OffsetUnit,
+  tally: Tally,
+  origin: Origin,
+): Span[] {
   if (values.length === 0) return [];
   const offsets = offsetsOf(text);
   const inUtf16 = (range: Range, counted: OffsetUnit): Range =>
@@ -86,6 +97,7 @@ function checkSpans(values: unknown[], text: string, place: string, unit: Offset
     if (splitsPair(text, start) || splitsPair(text, end)) throw fail(`cuts a character in two. ${RECOUNT.utf16}`);
 
     const trimmed = slice.trim();
+    if (trimmed !== slice) origin.untrimmed.push({ start, end, label: span.label });
     if (trimmed === "") {
       tally.count("Spans of only white space, left out", place);
       return [];

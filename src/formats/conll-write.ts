@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { tagsOfSpans, type WordSpan } from "../text/tags.js";
 import type { Placed, Writing } from "./format.js";
 import { BadRecord, quote } from "./problems.js";
-import type { Tally } from "./tally.js";
-import { splitTokens } from "./tokens.js";
+import { splitTokens, tagsOf } from "./tokens.js";
 
 /**
  * A document's `conll` field: what its file held besides tokens and tags. Their columns are only named, so that
@@ -23,8 +21,11 @@ const Extras: z.ZodType<ConllExtras> = z.object({
 
 const PLAIN: ConllExtras = { comments: [], columns: ["token", "tag"] };
 
-/** Writes IOB2 tags between tabs. Every sentence gets the columns of the first, since a file has one layout. */
-export async function* writeConll(documents: AsyncIterable<Placed>, { tally }: Writing): AsyncGenerator<string> {
+/** Writes tokens and tags between tabs. Every sentence gets the columns of the first, since a file has one layout. */
+export async function* writeConll(
+  documents: AsyncIterable<Placed>,
+  { scheme, tally }: Writing,
+): AsyncGenerator<string> {
   let layout: ConllExtras["columns"] | undefined;
   for await (const { document, place } of documents) {
     if (document.text.trim() === "") {
@@ -41,7 +42,7 @@ export async function* writeConll(documents: AsyncIterable<Placed>, { tally }: W
       spans.map(({ label }) => label).find((label) => /[\t\r\n]|\s$/.test(label)) ??
       tokens.find((token) => token.startsWith("-DOCSTART-"));
     if (unfit) throw new BadRecord(place, `CoNLL cannot hold ${quote(unfit)}. Change it, or give --to jsonl.`);
-    const tags = tagsOfSpans(longestApart(spans, tokens.length, place, tally), tokens.length);
+    const tags = tagsOf(spans, tokens.length, scheme, place, tally);
 
     const extras = document.conll === undefined ? PLAIN : Extras.safeParse(document.conll).data;
     layout ??= (extras ?? PLAIN).columns;
@@ -61,17 +62,4 @@ export async function* writeConll(documents: AsyncIterable<Placed>, { tally }: W
     const comments = (extras?.comments ?? []).map((comment) => (comment.startsWith("#") ? comment : `${comment}\n`));
     yield `${[...comments, ...rows].join("\n")}\n\n`;
   }
-}
-
-/** A token has one tag, so of spans that overlap the longest is kept. */
-function longestApart(spans: readonly WordSpan[], tokenCount: number, place: string, tally: Tally): WordSpan[] {
-  const taken = new Uint8Array(tokenCount);
-  return spans
-    .toSorted((a, b) => b.to - b.from - (a.to - a.from))
-    .filter(({ from, to }) => {
-      const free = !taken.subarray(from, to).includes(1);
-      if (free) taken.fill(1, from, to);
-      else tally.count("Spans that overlap a longer one, left out", place);
-      return free;
-    });
 }

@@ -12,10 +12,13 @@ import {
 } from "./conll-layout.js";
 import { type ConllExtras, writeConll } from "./conll-write.js";
 import { Fit, type Format } from "./format.js";
+import { checkLimit } from "./limits.js";
 import { BadRecord, quote } from "./problems.js";
 import type { Line } from "./source.js";
 import type { Tally } from "./tally.js";
 import { joinTokens, PREFIXED_TAG, readTags } from "./tokens.js";
+
+const NO_END = "Put an empty line after each sentence.";
 
 /** A token a line, with its tag in any scheme and any column, and a blank line after each sentence. */
 export const conll: Format = {
@@ -42,18 +45,22 @@ export const conll: Format = {
     let rows: Line[] = [];
     let comments: string[] = [];
     let atStart = true;
+    let length = 0;
     for await (const line of source.lines()) {
+      length += line.text.length;
+      const place = `${source.name}:${line.number}`;
+      checkLimit("length", length, place, "this sentence", NO_END);
+      checkLimit("parts", rows.length * layout.width + comments.length, place, "this sentence", NO_END);
       if (isBlank(line.text) || isDocumentStart(line.text)) {
         if (rows.length > 0) {
           yield entryOf(rows, comments);
-          [rows, comments] = [[], []];
+          [rows, comments, length] = [[], [], 0];
         }
         if (!isBlank(line.text)) comments.push(line.text);
       } else if (isComment(line.text, layout, rows.length > 0)) {
         comments.push(line.text);
       } else {
-        if (atStart && isHeader(cellsOf(line.text, layout.tabs)))
-          tally.count("Header rows passed over", `${source.name}:${line.number}`);
+        if (atStart && isHeader(cellsOf(line.text, layout.tabs))) tally.count("Header rows passed over", place);
         else rows.push(line);
         atStart = false;
       }

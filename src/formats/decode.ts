@@ -44,7 +44,7 @@ export async function* decode(bytes: AsyncIterable<Uint8Array>, name: string, en
 async function withHead(stream: AsyncIterable<Uint8Array>) {
   const chunks = stream[Symbol.asyncIterator]();
   let head: Uint8Array = new Uint8Array();
-  while (head.length < 4 && !head.includes(0x0a)) {
+  while (head.length < 5 && !head.includes(0x0a)) {
     const next = await chunks.next();
     if (next.done) break;
     head = Buffer.concat([head, next.value]);

@@ -1,4 +1,4 @@
-import { type BigIntStats, fstatSync, realpathSync, statSync } from "node:fs";
+import { type BigIntStats, existsSync, fstatSync, realpathSync, statSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
@@ -6,7 +6,8 @@ import { messageOf, SpanlearnError } from "../errors.js";
 import { isStrings, systemCode } from "./problems.js";
 
 /** What lies beside data in a folder without being data. */
-const NOT_DATA = /^((readme|licen[cs]e)(\.(md|txt))?|thumbs\.db|desktop\.ini)$/i;
+const NOT_DATA =
+  /^((readme|licen[cs]e)(\.(md|txt))?|thumbs\.db|desktop\.ini|(annotation|visual|tools|kb_shortcuts)\.conf|~\$.*)$/i;
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -21,7 +22,12 @@ export async function listFiles(data: string | string[]): Promise<string[]> {
   }
   const files = new Map<string, string>();
   for (const name of names) {
-    for (const file of await filesOf(name)) files.set(resolve(file), file);
+    for (const found of await filesOf(name)) {
+      // brat's annotations are read with their text.
+      const text = found.replace(/\.ann$/, ".txt");
+      const file = text !== found && existsSync(text) ? text : found;
+      files.set(resolve(file), file);
+    }
   }
   return [...files.values()];
 }

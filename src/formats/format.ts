@@ -58,5 +58,8 @@ export interface Format {
   holds: Record<"document" | "span" | "class", readonly string[] | "all">;
   fit(source: Source, reading: Reading): Promise<Fit>;
   read(source: Source, reading: Reading): AsyncIterable<Entry>;
-  write(documents: AsyncIterable<Placed>, writing: Writing): AsyncIterable<string | Uint8Array>;
+  /** A format has this, or else `files`. */
+  write?(documents: AsyncIterable<Placed>, writing: Writing): AsyncIterable<string | Uint8Array>;
+  /** For a format that is a folder: the name and the text of each file. */
+  files?(documents: AsyncIterable<Placed>, writing: Writing): AsyncIterable<[string, string]>;
 }

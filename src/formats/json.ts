@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.js";
+import { checkLimit } from "./limits.js";
 import { BadRecord, badFile } from "./problems.js";
 import type { Source } from "./source.js";
 import type { Tally } from "./tally.js";
@@ -8,6 +9,8 @@ export interface JsonStretch {
   isRecord: boolean;
   text: string;
   place: string;
+  /** How many lists and objects its innermost value is in. */
+  depth: number;
 }
 
 /** The start of a file of JSON. It waits for no more than a first record, so that a pipe keeps flowing. */
@@ -30,6 +33,8 @@ export async function* splitJson(source: Source, depth: number): AsyncGenerator<
   let firstLine = 1;
   let recordsOnLine = 0;
   let held = "";
+  let deepest = 0;
+  let parts = 0;
 
   for await (const chunk of source.chunks()) {
     const stretches: JsonStretch[] = [];
@@ -37,10 +42,12 @@ export async function* splitJson(source: Source, depth: number): AsyncGenerator<
     const cut = (to: number, isRecord: boolean) => {
       const text = (held + chunk.slice(from, to)).trim();
       const which = isRecord && ++recordsOnLine > 1 ? ` (record ${recordsOnLine})` : "";
-      if (text !== "") stretches.push({ isRecord, text, place: `${source.name}:${firstLine}${which}` });
+      const place = `${source.name}:${firstLine}${which}`;
+      checkSize(text.length, parts, place);
+      if (text !== "") stretches.push({ isRecord, text, place, depth: deepest - depth });
       if (isRecord) [open, oneALine] = [depth, firstLine === line];
       if (firstLine !== line) recordsOnLine = 0;
-      [held, from, firstLine] = ["", to, line];
+      [held, from, firstLine, deepest, parts] = ["", to, line, 0, 0];
     };
 
     for (let index = 0; index < chunk.length; index++) {
@@ -54,13 +61,18 @@ export async function* splitJson(source: Source, depth: number): AsyncGenerator<
       } else if (inString) {
         inString = escaped || character !== '"';
         escaped = !escaped && character === "\\";
+        PLAIN_RUN.lastIndex = index + 1;
+        if (inString && !escaped && PLAIN_RUN.test(chunk)) index = PLAIN_RUN.lastIndex - 1;
+      } else if (character === ",") {
+        parts++;
       } else if (character === '"') {
         inString = true;
       } else if (character === "{" || character === "[") {
         const startsLine = character === "{" && (previous === "\n" || previous === "\r");
         if (depth === 0 && open > 0 && startsLine && (oneALine || !"[,:".includes(previousMark))) cut(index, true);
         if (open === depth) cut(index, false);
-        open++;
+        deepest = Math.max(deepest, ++open);
+        parts++;
       } else if ((character === "}" || character === "]") && open > 0 && --open === depth) {
         cut(index + 1, true);
       }
@@ -69,18 +81,29 @@ export async function* splitJson(source: Source, depth: number): AsyncGenerator<
     }
     held += chunk.slice(from);
     yield* stretches;
+    checkSize(held.length, parts, `${source.name}:${firstLine}`);
   }
 
   const place = `${source.name}:${firstLine}`;
-  if (held.trim() !== "") yield { isRecord: open > depth, text: held.trim(), place };
+  if (held.trim() !== "") yield { isRecord: open > depth, text: held.trim(), place, depth: deepest - depth };
   if (depth > 0 && open > 0) {
     throw badFile(place, "the JSON ends before its brackets close. The file may be cut off: export or copy it again.");
   }
 }
 
+/** The part of a string up to whatever may end it. */
+const PLAIN_RUN = /[^"\\\r\n]+/y;
+
+function checkSize(length: number, parts: number, place: string): void {
+  const remedy = "Give each document a record of its own, and look for a quote or bracket that does not close.";
+  checkLimit("length", length, place, "this record", remedy);
+  checkLimit("parts", parts, place, "this record", remedy);
+}
+
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-export function parseJson({ text, place }: JsonStretch, tally: Tally): unknown {
+export function parseJson({ text, place, depth }: JsonStretch, tally: Tally): unknown {
+  checkLimit("depth", depth, place, "this record", "Flatten its fields.");
   let value: unknown;
   try {
     value = JSON.parse(text);

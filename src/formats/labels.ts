@@ -1,5 +1,7 @@
 import { SpanlearnError } from "../errors.js";
 import type { Document } from "../text/document.js";
+import { checkLimit } from "./limits.js";
+import { inherit, ORIGINS } from "./origin.js";
 import { isRecord, isStrings, quote } from "./problems.js";
 import type { Tally } from "./tally.js";
 
@@ -21,13 +23,23 @@ export class LabelChoice {
   }
 
   apply(document: Document): Document {
-    if (this.#renamed.size === 0 && !this.#kept) return document;
     const { spans, classes } = document;
-    return {
+    for (const { label } of [...(spans ?? []), ...(classes ?? [])]) this.#met.add(label);
+    const remedy = "Check that the labels are not ids or texts.";
+    checkLimit(
+      "labels",
+      this.#met.size,
+      ORIGINS.get(document)?.place ?? "The documents",
+      "the data up to here",
+      remedy,
+    );
+    if (this.#renamed.size === 0 && !this.#kept) return document;
+    const chosen = {
       ...document,
       ...(spans && { spans: this.#choose(spans) }),
       ...(classes && { classes: this.#choose(classes) }),
     };
+    return inherit(chosen, document);
   }
 
   /** A name that matched nothing is most likely misspelt. */
@@ -48,7 +60,6 @@ export class LabelChoice {
   }
 
   #choose<Item extends { label: string }>(items: Item[]): Item[] {
-    for (const { label } of items) this.#met.add(label);
     return items
       .map((item) => ({ ...item, label: this.#renamed.get(item.label) ?? item.label }))
       .filter(({ label }) => this.#kept?.has(label) ?? true);

@@ -1,4 +1,6 @@
 import type { Span } from "../text/document.js";
+import { countWhile } from "../text/offsets.js";
+import { checkLimit } from "./limits.js";
 import { BadRecord, quote } from "./problems.js";
 
 /** A bracket or an opening brace, with the backslashes before it. Each two of those stand for one. */
@@ -41,10 +43,19 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
   };
   const spans: Span[] = [];
   const openings: Opening[] = [];
+  // Until the end, the text and the spans' offsets include the opening bracket of each mark.
   let text = "";
   let done = 0;
+  let unescaped = 0;
+  let count = 0;
+  const close = () => {
+    const opening = openings.pop();
+    if (opening && !opening.escaped) unescaped--;
+    return opening;
+  };
 
   for (const match of line.matchAll(SPECIAL)) {
+    checkLimit("parts", ++count, place, "this line", "Break it into several.");
     if (match.index < done) continue;
     const [whole, backslashes, character] = match;
     const escaped = backslashes.length % 2 === 1;
@@ -54,6 +65,7 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
 
     if (character === "[") {
       openings.push({ start: text.length, column, escaped, labelled: false });
+      if (!escaped) unescaped++;
     } else if (character !== "]") {
       if (!escaped && matchAt(WRONG_BRACKETS, line, column)) throw fail(column, "has the wrong brackets");
       const innermost = openings.at(-1);
@@ -61,28 +73,21 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
     } else if (escaped) {
       if (openings.at(-1)?.escaped) openings.pop();
     } else if (line[done] !== "{") {
-      const opening = openings.pop();
+      const opening = close();
       if (opening && !opening.escaped && matchAt(ASTRAY_LABEL, line, done)) {
         throw fail(opening.column, "needs { straight after its ]");
       }
-    } else if (openings.length > 0 && openings.findLast((opening) => !opening.escaped) === undefined) {
+    } else if (openings.length > 0 && unescaped === 0) {
       openings.pop();
     } else {
       while (openings.at(-1)?.escaped) openings.pop();
-      const opening = openings.pop();
+      const opening = close();
       if (!opening) throw fail(column, "has no opening [");
       const label = matchAt(LABEL, line, done);
       if (!label) throw fail(opening.column, "has no closing }");
       if (label[1].trim() === "") throw fail(opening.column, "has no label");
-      if (text.slice(opening.start + 1).trim() === "") throw fail(opening.column, "has no words");
-      // The bracket was taken for text until now.
-      const { start } = opening;
-      text = text.slice(0, start) + text.slice(start + 1);
-      for (let inner = spans.length - 1; inner >= 0 && spans[inner].start > start; inner--) {
-        spans[inner].start--;
-        spans[inner].end--;
-      }
-      spans.push({ start, end: text.length, label: label[1].trim() });
+      if (line.slice(opening.column + 1, column).trim() === "") throw fail(opening.column, "has no words");
+      spans.push({ start: opening.start, end: text.length, label: label[1].trim() });
       done += label[0].length;
       continue;
     }
@@ -91,7 +96,22 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
 
   const unclosed = openings.find((opening) => opening.labelled && !opening.escaped);
   if (unclosed) throw fail(unclosed.column, "has no closing ]");
-  return { text: text + line.slice(done), spans: spans.reverse().sort(outerFirst) };
+  return withoutBrackets(text + line.slice(done), spans.sort(outerFirst), place);
+}
+
+/** Takes out the first character of each span. */
+function withoutBrackets(text: string, spans: Span[], place: string): { text: string; spans: Span[] } {
+  const brackets = spans.map(({ start }) => start);
+  const moved = (offset: number) => offset - countWhile(brackets.length, (index) => brackets[index] < offset);
+  const ends: number[] = [];
+  for (const { start, end } of spans) {
+    while ((ends.at(-1) ?? Infinity) <= start) ends.pop();
+    checkLimit("depth", ends.push(end), place, "this line", "Put fewer marks inside one another.");
+  }
+  return {
+    text: [-1, ...brackets].map((bracket, index) => text.slice(bracket + 1, brackets[index])).join(""),
+    spans: spans.map(({ start, end, label }) => ({ start: moved(start), end: moved(end), label })),
+  };
 }
 
 function outerFirst(a: Span, b: Span): number {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { messageOf, SpanlearnError } from "../errors.js";
@@ -43,7 +43,7 @@ function forTerminal(chunk: string | Uint8Array, isJson: boolean): string {
 }
 
 /** Writes beside the file and renames at the end, so that the path never holds half an output. */
-export async function writeToFile(path: string, chunks: Chunks, force: boolean): Promise<void> {
+export async function writeToFile(path: string, chunks: Chunks, force: boolean, draftFolder?: string): Promise<void> {
   const gzip = /\.gz$/i.test(path);
   try {
     const earlier = await checkFree(path, force);
@@ -52,10 +52,9 @@ export async function writeToFile(path: string, chunks: Chunks, force: boolean):
 
     const target = earlier ? await realpath(path) : path;
     await mkdir(dirname(target), { recursive: true });
-    // Hidden, so that a folder or a glob that is being read never includes it.
-    const draft = join(dirname(target), `.spanlearn-${randomUUID()}.part`);
+    const draft = draftIn(draftFolder ?? dirname(target));
     try {
-      await pour(chunks, draft, gzip, earlier?.mode);
+      await pour(chunks, draft, gzip, { mode: earlier?.mode, flush: true });
       await checkFree(path, force);
       await rename(draft, target);
     } finally {
@@ -66,7 +65,53 @@ export async function writeToFile(path: string, chunks: Chunks, force: boolean):
   }
 }
 
-async function checkFree(path: string, force: boolean) {
+/** The same for a format that is a folder. */
+export async function writeToFolder(
+  path: string,
+  files: AsyncIterable<[string, string]>,
+  force: boolean,
+  draftFolder?: string,
+): Promise<void> {
+  try {
+    const exists = await checkFolderFree(path, force);
+    const target = exists ? await realpath(path) : resolve(path);
+    await mkdir(dirname(target), { recursive: true });
+    const [draft, earlier] = [draftIn(draftFolder ?? dirname(target)), draftIn(dirname(target))];
+    try {
+      await mkdir(draft);
+      for await (const [name, text] of files) await writeFile(join(draft, name), text);
+      if (await checkFolderFree(path, force)) await rename(target, earlier);
+      await rename(draft, target);
+      await rm(earlier, { recursive: true, force: true });
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  } catch (error) {
+    throw systemCode(error) ? cannotWrite(path, error) : error;
+  }
+}
+
+/** Hidden, so that a folder or a glob that is being read never includes it. */
+function draftIn(folder: string): string {
+  return join(folder, `.spanlearn-${randomUUID()}.part`);
+}
+
+/** Says whether the folder exists. Even `force` replaces only one that holds brat's files and nothing else. */
+export async function checkFolderFree(path: string, force: boolean): Promise<boolean> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found) return false;
+  if (!found.isDirectory()) throw new SpanlearnError("exists", `${path} is a file. Name a folder to write.`);
+  const entries = await readdir(path, { withFileTypes: true });
+  const isOwn = (name: string) => name === "annotation.conf";
+  const isBrat =
+    entries.some(({ name }) => isOwn(name)) &&
+    entries.every((entry) => entry.isFile() && (isOwn(entry.name) || /\.(txt|ann)$/.test(entry.name)));
+  if (entries.length === 0 || (isBrat && force)) return true;
+  const remedy = isBrat ? "Choose another name, or give --force to replace it." : "Name a new or empty folder.";
+  throw new SpanlearnError("exists", `${path} already exists${isBrat ? "" : ", and holds other files"}. ${remedy}`);
+}
+
+export async function checkFree(path: string, force: boolean) {
   const found = await stat(path).catch(() => undefined);
   if (found?.isDirectory() || /[/\\]$/.test(path)) {
     throw new SpanlearnError("bad-option", `${path} is a folder. Name a file to write.`);
@@ -77,8 +122,13 @@ async function checkFree(path: string, force: boolean) {
   return found;
 }
 
-async function pour(chunks: Chunks, path: string, gzip: boolean, mode?: number): Promise<void> {
-  const file = (await open(path, "w", mode)).createWriteStream();
+async function pour(
+  chunks: Chunks,
+  path: string,
+  gzip: boolean,
+  draft: { mode?: number; flush?: boolean } = {},
+): Promise<void> {
+  const file = (await open(path, "w", draft.mode)).createWriteStream({ flush: draft.flush });
   await (gzip ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file));
 }
 

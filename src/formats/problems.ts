@@ -31,6 +31,11 @@ export function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
+/** `Number` itself throws at some objects that JSON can hold. */
+export function numberIn(value: unknown): number {
+  return typeof value === "number" ? value : Number.NaN;
+}
+
 /** The system's name for a failure, such as ENOENT. */
 export function systemCode(error: unknown): string | undefined {
   return isRecord(error) && typeof error.code === "string" && "errno" in error ? error.code : undefined;

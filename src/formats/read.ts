@@ -3,7 +3,7 @@ import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
 import type { Document } from "../text/document.js";
 import { listFiles } from "./files.js";
-import type { Entry, OffsetUnit, Reading } from "./format.js";
+import type { OffsetUnit, Reading } from "./format.js";
 import { LabelChoice } from "./labels.js";
 import { BadRecord, checkChoice, isStrings, quote } from "./problems.js";
 import { recognise } from "./recognise.js";
@@ -70,7 +70,7 @@ export async function* read(data: string | string[], options: ReadOptions = {}):
   labels.report(tally);
 }
 
-function parseOrSkip(entry: Entry, tally: Tally): Document | undefined {
+export function parseOrSkip<Parsed>(entry: () => Parsed, tally: Tally): Parsed | undefined {
   try {
     return entry();
   } catch (error) {

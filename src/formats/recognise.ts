@@ -1,23 +1,22 @@
 import { Fit, type Reading } from "./format.js";
 import { badFile } from "./problems.js";
 import type { Source } from "./source.js";
-import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
+import { FORMATS, type FormatName } from "./table.js";
 import { refuseAsText, refuseByName } from "./unsupported.js";
 
-/** Formats that only their layout gives away. They need many lines to judge, which a pipe may be slow to give. */
-const BY_LAYOUT: readonly FormatName[] = ["markup", "conll", "csv", "tsv", "text"];
+/** In the order of how much must be looked at: a name or signature, a first record, and many lines, which a pipe may be slow to give. */
+const ROUNDS: readonly (readonly FormatName[])[] = [
+  ["xlsx", "datasets", "brat"],
+  ["jsonl", "fewevent"],
+  ["markup", "conll", "csv", "tsv", "text"],
+];
 
 export async function recognise(source: Source, reading: Reading): Promise<FormatName> {
   refuseByName(source);
-  const bySyntax = await bestOf(
-    FORMAT_NAMES.filter((name) => !BY_LAYOUT.includes(name)),
-    source,
-    reading,
-  );
-  if (bySyntax) return bySyntax;
-  const byLayout = (await bestOf(BY_LAYOUT, source, reading)) ?? "text";
-  if (byLayout === "text" || byLayout === "markup") await refuseAsText(source, reading);
-  return byLayout;
+  let name: FormatName | undefined;
+  for (const round of ROUNDS) name ??= await bestOf(round, source, reading);
+  if (name === "text" || name === "markup") await refuseAsText(source);
+  return name ?? "text";
 }
 
 async function bestOf(names: readonly FormatName[], source: Source, reading: Reading): Promise<FormatName | undefined> {

@@ -1,6 +1,7 @@
 import type { Document, Range, Span } from "../text/document.js";
 import { countWhile } from "../text/offsets.js";
 import { spansOfTags, type WordSpan } from "../text/tags.js";
+import type { Scheme } from "./format.js";
 import { BadRecord, isStrings, quote } from "./problems.js";
 import type { Tally } from "./tally.js";
 
@@ -52,19 +53,29 @@ export function readTags(tags: readonly string[], prefixed: boolean, placeOf: (i
 
 export interface Tokenised {
   tokens: string[];
+  ranges: Range[];
   /** Whether the tokens are those that the document came with. */
   own: boolean;
   spans: (WordSpan & { span: Span })[];
 }
 
-/** A document as tokens: its own while they still spell its text, or else its text cut at white space and span edges. */
-export function splitTokens(document: Document, place: string, tally: Tally): Tokenised {
+/**
+ * A document as tokens: its own while they still spell its text, or else its text cut at white space and span edges.
+ * A span's edge inside one of its own tokens widens the span, or cuts the token.
+ */
+export function splitTokens(
+  document: Document,
+  place: string,
+  tally: Tally,
+  inside: "widen" | "cut" = "widen",
+): Tokenised {
   const { text, tokens, spans = [] } = document;
   const own = isStrings(tokens) ? alignTokens(tokens, text) : undefined;
   if (tokens !== undefined && !own) tally.count("Documents whose tokens did not spell their text, split anew", place);
-  const ranges = own ?? cutAtEdges(text, spans);
+  const ranges = own && inside === "widen" ? own : cutAtEdges(text, [...spans, ...(own ?? [])]);
   return {
     tokens: ranges.map(({ start, end }) => text.slice(start, end)),
+    ranges,
     own: own !== undefined,
     spans: spans.map((span) => {
       const from = countWhile(ranges.length, (index) => ranges[index].end <= span.start);
@@ -77,7 +88,7 @@ export function splitTokens(document: Document, place: string, tally: Tally): To
   };
 }
 
-function cutAtEdges(text: string, spans: readonly Span[]): Range[] {
+function cutAtEdges(text: string, spans: readonly Range[]): Range[] {
   const edges = [0, ...spans.flatMap(({ start, end }) => [start, end]), text.length].sort((a, b) => a - b);
   return edges.slice(1).flatMap((end, index) => {
     const start = edges[index];
@@ -86,4 +97,40 @@ function cutAtEdges(text: string, spans: readonly Span[]): Range[] {
       end: start + run.index + run[0].length,
     }));
   });
+}
+
+/** The prefixes of a span's first, inner and last tokens, and of its only one. */
+const PREFIXES: Record<Scheme, string> = { iob2: "BIIB", iob1: "IIII", bioes: "BIES", bilou: "BILU", io: "IIII" };
+
+export function tagsOf(
+  spans: readonly WordSpan[],
+  tokenCount: number,
+  scheme: Scheme = "iob2",
+  place: string,
+  tally: Tally,
+): string[] {
+  const [first, inner, last, only] = PREFIXES[scheme];
+  const tags = new Array<string>(tokenCount).fill("O");
+  for (const { from, to, label } of longestApart(spans, tokenCount, place, tally).sort((a, b) => a.from - b.from)) {
+    tags.fill(`${inner}-${label}`, from, to);
+    tags[to - 1] = `${last}-${label}`;
+    tags[from] = `${to - from === 1 ? only : first}-${label}`;
+    if (tags[from - 1]?.slice(2) !== label) continue;
+    if (scheme === "iob1") tags[from] = `B-${label}`;
+    if (scheme === "io") tally.count("Spans joined to the one before, since io cannot part them", place);
+  }
+  return tags;
+}
+
+/** A token has one tag, so of spans that overlap the longest is kept. */
+function longestApart(spans: readonly WordSpan[], tokenCount: number, place: string, tally: Tally): WordSpan[] {
+  const taken = new Uint8Array(tokenCount);
+  return spans
+    .toSorted((a, b) => b.to - b.from - (a.to - a.from))
+    .filter(({ from, to }) => {
+      const free = !taken.subarray(from, to).includes(1);
+      if (free) taken.fill(1, from, to);
+      else tally.count("Spans that overlap a longer one, left out", place);
+      return free;
+    });
 }

@@ -4,7 +4,7 @@ import type { Watch } from "../progress.js";
 import type { Document, Many } from "../text/document.js";
 import { checkDocument } from "./check.js";
 import { type OffsetUnit, type Placed, SCHEMES, type Scheme } from "./format.js";
-import { type Writable, writeToFile, writeToStream } from "./output.js";
+import { checkFolderFree, checkFree, type Writable, writeToFile, writeToFolder, writeToStream } from "./output.js";
 import { checkChoice, quote } from "./problems.js";
 import { extensionOf } from "./source.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
@@ -22,6 +22,8 @@ export interface WriteOptions extends Watch {
   scheme?: Scheme;
   /** Replaces a file that exists. */
   force?: boolean;
+  /** A folder on the output's disk in which to make the draft. By default it is made beside the output. */
+  draftFolder?: string;
 }
 
 /** Writes documents as they arrive: to a file, which appears only once it is whole, to a stream, or to `-`. */
@@ -30,10 +32,8 @@ export async function write(
   documents: Many<Document>,
   options: WriteOptions = {},
 ): Promise<void> {
-  const { to, offsets, scheme, force = false, signal } = options;
-  checkChoice("--to", to, FORMAT_NAMES);
-  checkChoice("--scheme", scheme, SCHEMES);
-  checkChoice("--offsets", offsets, ["code-points", "utf16"]);
+  const { to, offsets, scheme, force = false, draftFolder, signal } = options;
+  checkOptions(options);
   if (typeof path === "string" ? path === "" : typeof path?.write !== "function") {
     throw new SpanlearnError("bad-option", `The output is ${quote(path)}. Give a file's path or a writable stream.`);
   }
@@ -45,6 +45,12 @@ export async function write(
   }
   const extension = typeof path === "string" ? extensionOf(path) : "";
   const name = to ?? formatOf(extension);
+  if (scheme && name !== "conll" && name !== "datasets") {
+    throw new SpanlearnError(
+      "bad-option",
+      `--scheme is for tags, and ${name} has none. Give --to conll or --to datasets.`,
+    );
+  }
   const tally = new Tally(options);
 
   async function* checked(): AsyncGenerator<Placed> {
@@ -64,10 +70,41 @@ export async function write(
   }
 
   const saved = path === "-" ? fstatSync(1).isFile() : typeof path === "string";
-  const chunks = FORMATS[name].write(checked(), { extension, saved, offsets, scheme, tally });
-  if (typeof path === "string" && path !== "-") await writeToFile(path, chunks, force);
-  else await writeToStream(path === "-" ? process.stdout : path, chunks, isJson(name, extension));
+  const writing = { extension, saved, offsets, scheme, tally };
+  const format = FORMATS[name];
+  const isFile = typeof path === "string" && path !== "-";
+  if (format.write) {
+    const chunks = format.write(checked(), writing);
+    if (isFile) await writeToFile(path, chunks, force, draftFolder);
+    else await writeToStream(typeof path === "string" ? process.stdout : path, chunks, isJson(name, extension));
+  } else if (format.files && isFile) await writeToFolder(path, format.files(checked(), writing), force, draftFolder);
+  else throw new SpanlearnError("bad-option", `${name} is a folder of files. Name it with --out.`);
   tally.report();
+}
+
+function checkOptions({ to, scheme, offsets }: WriteOptions): void {
+  checkChoice("--to", to, FORMAT_NAMES);
+  checkChoice("--scheme", scheme, SCHEMES);
+  checkChoice("--offsets", offsets, ["code-points", "utf16"]);
+}
+
+/** Refuses what `write` would, for a caller that has several outputs and must not write only some. */
+export async function checkOutput(path: string, options: WriteOptions): Promise<void> {
+  checkOptions(options);
+  await (options.to && FORMATS[options.to].files ? checkFolderFree : checkFree)(path, options.force ?? false);
+}
+
+/** The name that a file or folder of a format usually has. */
+export function outputName(stem: string, to: FormatName = "jsonl"): string {
+  checkOptions({ to });
+  const own: Partial<Record<FormatName, string>> = {
+    brat: "",
+    text: ".txt",
+    fewevent: ".json",
+    "label-studio": ".json",
+    datasets: ".jsonl",
+  };
+  return stem + (own[to] ?? FORMATS[to].extensions[0] ?? ".jsonl");
 }
 
 function formatOf(extension: string): FormatName {

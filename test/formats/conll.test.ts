@@ -91,3 +91,31 @@ test("what tags cannot hold is counted", async () => {
   expect(readFileSync(path, "utf8")).toBe("Ida\tB-ORG\nInc.\tI-ORG\nwon\tO\n\n");
   expect(notes.join("\n")).toMatch(/"score".*: 1.*\n.*widened.*: 1.*\n.*overlap.*: 1/);
 });
+
+test.each([
+  ["iob2", "B-P I-P I-P B-P O B-L"],
+  ["iob1", "I-P I-P I-P B-P O I-L"],
+  ["bioes", "B-P I-P E-P S-P O S-L"],
+  ["bilou", "B-P I-P L-P U-P O U-L"],
+  ["io", "I-P I-P I-P I-P O I-L"],
+] as const)("the scheme %s is written as %s", async (scheme, tags) => {
+  const { notes, onProgress } = listen();
+  const path = join(folderOf(), "b.conll");
+  await write(path, await readAs("a.txt", "[a b c]{P} [d]{P} e [f]{L}"), { scheme, onProgress });
+  expect(
+    readFileSync(path, "utf8")
+      .match(/(?<=\t).*/g)
+      ?.join(" "),
+  ).toBe(tags);
+  expect(notes).toEqual(scheme === "io" ? [expect.stringMatching(/joined.*: 1/)] : []);
+});
+
+test("a stray I- opens a span, and B- after B- opens another", async () => {
+  const content = "a B-PER\nb O\nc I-PER\nd B-PER\ne I-LOC\n";
+  expect(marked(await readAs("a.conll", content))).toEqual([["a/PER", "c/PER", "d/PER", "e/LOC"]]);
+});
+
+test.each(['"\tO\nIda\tB-PER\n"\tO\n', 'text\tO\nIda\tB-PER\n"\tO\n', "Ida\tPER\nsang\tO\n"])(
+  "a .tsv file of tokens, %j, is not taken for a table",
+  async (content) => expect(marked(await readAs("a.tsv", content))).toEqual([["Ida/PER"]]),
+);

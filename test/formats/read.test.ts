@@ -3,7 +3,7 @@ import { PassThrough } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listFiles, read } from "../../src/formats/read.js";
-import { folderOf, jsonLines, listen, marked, readAll, readAs } from "./scratch.js";
+import { folderOf, jsonLines, listen, marked, readAs } from "./scratch.js";
 
 const SAMPLES = {
   markup: "[Zoë]{PER} sang\nRain\n",
@@ -58,21 +58,14 @@ test("a real tie asks for --format", async () => {
 test.each([
   ["a.txt", "Bo;B-PER\nran;O\n", /a token in each row/],
   ["a.csv", "Word,Tag\nBo,B-PER\nran,O\n", /a token in each row/],
-  ["a.xlsx", "PK", /spreadsheet/],
-  ["a.jsonl", jsonLines({ text: "Bo", label: [[0, 2, "PER"]] }), /doccano/],
-  ["a.jsonl", jsonLines({ text: "Bo", spans: [], answer: "reject" }), /Prodigy/],
-  ["a.json", JSON.stringify([{ data: { text: "Bo" }, annotations: [] }]), /Label Studio/],
-  ["a.json", JSON.stringify([{ text: "Bo", ner: [{ start: 0, end: 2, labels: ["PER"] }] }]), /Label Studio/],
-  ["a.jsonl", jsonLines({ tokens: ["Bo"], ner_tags: [1] }), /numbers/],
+  ["a.xlsx", "PK", /not an Excel workbook/],
+  ["a.xls", "", /Save it as .xlsx/],
+  ["a.parquet", "PAR1", /not a Parquet file/],
+  ["a.ann", "", /without their text/],
+  ["a.jsonl", jsonLines({ tokens: ["Bo"], ner_tags: [1] }), /numbers.*--tag-names/],
   ["a.txt.gz", gzipSync("Bo ran").subarray(0, 14), /cut off/],
 ])("%s that cannot be read is refused by its kind, even when skipping (%#)", async (name, content, kind) => {
   await expect(readAs(name, content, { onError: "skip" })).rejects.toThrow(kind);
-});
-
-test("brat's text is refused as examples, but can be tagged", async () => {
-  const path = join(folderOf({ "a.txt": "Bo ran", "a.ann": "T1\tPER 0 2\tBo\n" }), "a.txt");
-  await expect(readAll(path)).rejects.toThrow(/brat/);
-  expect(await readAll(path, { marks: false })).toHaveLength(1);
 });
 
 test("folders and globs name their data files once, in order", async () => {

@@ -28,3 +28,11 @@ test.each([
 ])("%j is refused", async (text, message) => {
   await expect(termsIn(text)).rejects.toThrow(message);
 });
+
+test("a header may have other names, and a workbook's sheet is found by its header", async () => {
+  expect(await termsIn("Type,Word\nArrest,detained\n")).toEqual([{ term: "detained", label: "Arrest" }]);
+  expect(await readTerms(join(import.meta.dirname, "fixtures/sheets.xlsx"))).toEqual([
+    { term: "Turku", label: "LOC" },
+    { term: "747", label: "Plane" },
+  ]);
+});

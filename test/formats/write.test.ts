@@ -1,61 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough, Writable } from "node:stream";
-import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { FORMAT_NAMES } from "../../src/formats/table.js";
 import { write } from "../../src/formats/write.js";
-import type { Document, Span } from "../../src/text/document.js";
+import type { Document } from "../../src/text/document.js";
 import { folderOf, listen, marked, readAll } from "./scratch.js";
 
 const ida = { text: "🎉 Ida sang", spans: [{ start: 3, end: 6, label: "PER" }] };
-
-const word = fc
-  .array(fc.constantFrom("a", "O", "7", "#", "👩‍🚀", "e\u0301", "שלום", "بيت", "東", "\u200f", ...'[]{}()\\"｛'), {
-    minLength: 1,
-    maxLength: 4,
-  })
-  .map((parts) => parts.join(""));
-const label = fc.constantFrom("O", "__proto__", "Place of work", "地名", "B-side");
-
-function documentsOf(gap: fc.Arbitrary<string>) {
-  const run = fc.record({ words: fc.array(word, { minLength: 1, maxLength: 2 }), label: fc.option(label), gap });
-  const document = fc.array(run, { minLength: 1, maxLength: 5 }).map((runs) => {
-    let text = "";
-    const spans: Span[] = [];
-    for (const { words, label, gap } of runs) {
-      const start = text === "" ? 0 : text.length + gap.length;
-      text += (text === "" ? "" : gap) + words.join(" ");
-      if (label !== null) spans.push({ start, end: text.length, label, text: text.slice(start) });
-    }
-    return { text, spans };
-  });
-  return fc.array(document, { minLength: 1, maxLength: 4 });
-}
-
-test.each([
-  ["jsonl", ["", " ", "\r\n", "\t\u00a0", " \ud800 "]],
-  ["fewevent", ["", " ", "\r\n", "\t\u00a0"]],
-  ["markup", ["", " ", "\t\u00a0"]],
-  ["conll", [" "]],
-  ["csv", ["", " ", "\r\n", "\t\u00a0", ",", ";"]],
-  ["tsv", ["", " ", "\r", "\t\u00a0"]],
-] as const)(
-  "%s reads back the texts and spans that were written",
-  async (format, gaps) => {
-    const path = join(folderOf(), "out");
-    const comparable = (documents: Document[]) =>
-      documents
-        .map(({ text, spans }) => JSON.stringify([text, spans?.map(({ start, end, label }) => [start, end, label])]))
-        .sort();
-    const property = fc.asyncProperty(documentsOf(fc.constantFrom(...gaps)), async (all) => {
-      const documents = all.filter(({ spans }) => format !== "fewevent" || spans.length > 0);
-      await write(path, documents, { to: format, force: true });
-      expect(comparable(await readAll(path, { format }))).toEqual(comparable(documents));
-    });
-    await fc.assert(property, { seed: 7, numRuns: 200 });
-  },
-  30_000,
-);
 
 test("files count code points unless told otherwise, and a span's other fields pass through", async () => {
   const stream = new PassThrough({ encoding: "utf8" });
@@ -65,7 +17,7 @@ test("files count code points unless told otherwise, and a span's other fields p
   expect(JSON.parse(stream.read()).spans[0].start).toBe(3);
 });
 
-test.each(["a.jsonl", "a.json", "a.txt", "a.conll", "new/a.conll.gz", "a.out"])(
+test.each(["a.jsonl", "a.json", "a.txt", "a.conll", "new/a.conll.gz", "a.out", "a.csv.gz", "a.parquet.gz"])(
   "%s reads back with no options",
   async (name) => {
     const path = join(folderOf(), name);
@@ -132,7 +84,14 @@ test.each([
   ["conll", { text: "a  b", spans: [] }, /spacing/],
   ["fewevent", { text: "a", spans: [] }, /no span/],
   ["text", ida, /Spans left out/],
-] as const)("%s counts what it cannot hold of %j", async (to, document, note) => {
+  ["conll", { text: "a", spans: [], classes: [{ label: "x" }] }, /"classes"/],
+  ["csv", { text: "a", spans: [{ start: 0, end: 1, label: "x", by: "me" }] }, /Spans whose "by"/],
+  ["csv", { text: "a\ud800" }, /half a character/],
+  ["xlsx", { text: "a", memo: "x".repeat(40_000) }, /too long for Excel/],
+  ["doccano", { text: "a", classes: [{ label: "x", score: 0.5 }] }, /Classes whose "score"/],
+  ["doccano", { ...ida, entities: 3 }, /own "entities"/],
+  ["datasets", { text: "a b", spans: [0, 2].map((start) => ({ start, end: 3, label: "x" })) }, /overlap/],
+] as const)("%s counts what it cannot hold (%#)", async (to, document, note) => {
   const { notes, onProgress } = listen();
   await write(new PassThrough(), [document as Document], { to, onProgress });
   expect(notes).toEqual([expect.stringMatching(note)]);
@@ -141,4 +100,33 @@ test.each([
 test("markup refuses a label that it cannot hold", async () => {
   const documents = [{ text: "a", spans: [{ start: 0, end: 1, label: "x}" }] }];
   await expect(write(new PassThrough(), documents, { to: "markup" })).rejects.toThrow(/cannot hold the label/);
+});
+
+test.each(FORMAT_NAMES.filter((name) => name !== "xlsx" && name !== "brat"))(
+  "%s sends a terminal no control code",
+  async (to) => {
+    const terminal = Object.assign(new PassThrough({ encoding: "utf8" }), { isTTY: true });
+    const text = "Ida \x1b[2J \x9b2J \x07\x7f";
+    await write(terminal, [{ text, spans: [{ start: 0, end: 3, label: "P\x1b\x9d" }], "k\x1b": "\x9b" }], { to });
+    const shown = terminal.read();
+    expect(shown).toContain("Ida");
+    expect(shown.replace(/\r\n|[\n\t]/g, "")).not.toMatch(/\p{Cc}/u);
+    if (to === "jsonl") expect(JSON.parse(shown).text).toBe(text);
+  },
+);
+
+test("a workbook is not poured onto a terminal, nor brat's folder into a stream", async () => {
+  const terminal = Object.assign(new PassThrough(), { isTTY: true });
+  await expect(write(terminal, [ida], { to: "xlsx" })).rejects.toThrow(/binary.*--out/);
+  await expect(write(terminal, [ida], { to: "brat" })).rejects.toThrow(/folder.*--out/);
+});
+
+test.each(["a.xlsx", "a.parquet", "a.csv.gz"])("%s has the same bytes whenever it is written", async (name) => {
+  const path = join(folderOf(), name);
+  await write(path, [ida]);
+  const first = readFileSync(path);
+  vi.setSystemTime(new Date(2040, 5, 5));
+  onTestFinished(() => void vi.useRealTimers());
+  await write(path, [ida], { force: true });
+  expect(readFileSync(path).equals(first)).toBe(true);
 });

@@ -1,5 +1,6 @@
 import type { Entry, Reading } from "../format.js";
 import { BadRecord, badFile } from "../problems.js";
+import { TOKEN_TABLE } from "../unsupported.js";
 import { type Header, headerOf, holdsTokens } from "./header.js";
 import { headOf, isFilled, type Row, type Table, textOf } from "./rows.js";
 import { isSpanTable, readSpanRows } from "./span-rows.js";
@@ -10,21 +11,25 @@ export async function* readTable(table: Table, reading: Reading): AsyncGenerator
   const head = await headOf(table);
   if (head.length === 0) return;
   if (reading.textColumn === undefined && holdsTokens(head)) {
-    const remedy = "Save it as CoNLL: with tabs between the columns, and an empty line after each sentence.";
-    throw badFile(table.name, `this table has a token in each row, and not a text. ${remedy}`);
+    throw badFile(table.name, TOKEN_TABLE);
   }
   const header = headerOf(head, table.name, reading.textColumn);
   if (header.above > 1)
     reading.tally.note(`${table.name}: ${header.above - 1} row(s) above the header were passed over.`);
   const body: Table = {
     name: table.name,
-    preview: () => bodyOf(table.preview(), header),
-    rows: () => bodyOf(table.rows(), header, reading),
+    preview: () => bodyOf(table.preview(), header, table),
+    rows: () => bodyOf(table.rows(), header, table, reading),
   };
   yield* (isSpanTable(header, reading) ? readSpanRows : readTextRows)(body, header, reading);
 }
 
-async function* bodyOf(rows: AsyncIterable<Row>, header: Header, reading?: Reading): AsyncGenerator<Row> {
+async function* bodyOf(
+  rows: AsyncIterable<Row>,
+  header: Header,
+  { isGrid }: Table,
+  reading?: Reading,
+): AsyncGenerator<Row> {
   const width = header.names.length;
   let count = 0;
   for await (const row of rows) {
@@ -37,11 +42,12 @@ async function* bodyOf(rows: AsyncIterable<Row>, header: Header, reading?: Readi
       header.cells.every((cell, column) => textOf(cells[column]).replace(/^\ufeff/, "") === cell)
     ) {
       reading?.tally.count("Repeated headers passed over", place);
-    } else if (!fault && cells.slice(width).some(isFilled)) {
+    } else if (!fault && !isGrid && cells.slice(width).some(isFilled)) {
       const remedy = "Put quotes around a cell that holds the separator, or give every column a header.";
       yield { ...row, fault: `this row has ${cells.length} cells, and the table has ${width} column(s). ${remedy}` };
     } else {
-      if (cells.length < width && !fault) reading?.tally.count("Rows with fewer cells than the header", place);
+      if (cells.length < width && !fault && !isGrid)
+        reading?.tally.count("Rows with fewer cells than the header", place);
       yield row;
     }
   }

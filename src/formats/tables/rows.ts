@@ -11,6 +11,8 @@ export interface Row {
 /** A CSV file or a sheet. It gives no empty rows. */
 export interface Table {
   name: string;
+  /** Whether each cell has an address, so that a row of another width is no sign of a stray separator. */
+  isGrid?: boolean;
   /** The rows without using them up: all of a file's, or the first of a pipe's. */
   preview(): AsyncIterable<Row>;
   rows(): AsyncIterable<Row>;

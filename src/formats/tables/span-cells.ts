@@ -1,7 +1,7 @@
 import type { Range, Span } from "../../text/document.js";
-import { splitRuns } from "../../text/words.js";
 import { sameWords } from "../check.js";
 import { BadRecord, quote } from "../problems.js";
+import { isWordEdge } from "../spans.js";
 import type { Tally } from "../tally.js";
 
 type Cells = Record<"label" | "span" | "score" | "start" | "end" | "sentence" | "place", string>;
@@ -64,13 +64,10 @@ export function placeSpan(
 
 /** Only whole words count, so that `7`, which a spreadsheet made of `007`, is not found in it. */
 function occurrencesOf(words: string, text: string): Range[] {
-  const isEdge = (offset: number) =>
-    splitRuns(text, { start: Math.max(0, offset - 2), end: offset + 2 }).every(
-      ({ start, end, unspaced }) => unspaced || offset <= start || offset >= end,
-    );
   const found: Range[] = [];
   for (let start = text.indexOf(words); start >= 0; start = text.indexOf(words, start + 1)) {
-    if (isEdge(start) && isEdge(start + words.length)) found.push({ start, end: start + words.length });
+    if (isWordEdge(text, start) && isWordEdge(text, start + words.length))
+      found.push({ start, end: start + words.length });
   }
   return found;
 }

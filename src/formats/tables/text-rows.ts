@@ -48,7 +48,8 @@ export async function* readTextRows(table: Table, header: Header, reading: Readi
 
 /** A row's cells as a document's fields, in their order, less the columns that were `used` for its labels. */
 export function fieldsOf(cells: readonly Cell[], header: Header, used: readonly number[]): Record<string, Cell> {
-  const entries = header.names.flatMap((name, column): [string, Cell][] => {
+  const names = [...header.names, ...cells.map((_, column) => `column ${column + 1}`).slice(header.names.length)];
+  const entries = names.flatMap((name, column): [string, Cell][] => {
     if (column === header.text) return [["text", cells[column]]];
     if (used.includes(column) || !(isFilled(header.cells[column]) || isFilled(cells[column]))) return [];
     return [[/^(text|spans|classes)$/.test(name) ? `input_${name}` : name, cells[column] ?? ""]];
