@@ -1,45 +1,92 @@
 import { SpanlearnError } from "../errors.js";
 import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
-import { type Scores, SpanScorer } from "../metrics/spans.js";
+import { ORIGINS } from "../formats/origin.js";
+import type { Scores } from "../metrics/counts.js";
+import type { History } from "../metrics/history.js";
+import type { Answered } from "../metrics/scoreboard.js";
 import type { Examples, TagOptions } from "../options.js";
-import type { Document, Span } from "../text/document.js";
+import { REPORT_OPTIONS } from "../report/report-file.js";
+import { answersOf, foreignLabels, type Placed, renamed } from "./answers.js";
+import { checkAgainst, oneOf, pick } from "./check-options.js";
 import type { Model } from "./model.js";
+import { readAhead } from "./read-ahead.js";
+import { type ScoreOptions, scoreAndReport } from "./scoring.js";
 
-export { score } from "../metrics/score.js";
+export { score } from "./score.js";
+export type { ScoreOptions };
 
-/** Tags labelled documents, and scores the spans found against theirs. `mapLabels` and `labels` apply to both. */
-export async function evaluate(model: Model, data: Examples, options: TagOptions = {}): Promise<Scores> {
-  const note = (message: string): void => options.onProgress?.({ stage: "note", message });
+export interface EvaluateOptions extends TagOptions, ScoreOptions {
+  /** With "pieces", each of the encoder's pieces is scored by its word's label, and exact spans under `spans`. */
+  level?: "spans" | "pieces";
+}
+
+const OPTIONS = {
+  ...pick("threshold", "explain", "allClasses", "labels", "mapLabels", "force", "seed"),
+  ...REPORT_OPTIONS,
+  level: oneOf(["spans", "pieces"]),
+};
+
+/** How much text is split into words at once. */
+const GROUP_CHARACTERS = 60_000;
+
+/** Tags labelled documents, and scores what is found against their labels. `mapLabels` and `labels` apply to both. */
+export async function evaluate(model: Model, data: Examples, options: EvaluateOptions = {}): Promise<Scores> {
+  checkAgainst(options, "evaluate", OPTIONS);
+  const { level, report, title, force, seed, ...tagging } = options;
+  const given = { spans: model.spanLabels, classes: model.classLabels };
+  if (level === "pieces" && given.spans.length === 0) {
+    throw new SpanlearnError("bad-option", "The model gives only classes, which have no pieces. Leave out --level.");
+  }
   const choice = new LabelChoice(options.mapLabels, options.labels);
-  let [scored, unlabelled] = [0, 0];
-  async function* labelled(): AsyncGenerator<Document> {
+  const met = { documents: 0, spans: 0, classes: 0 };
+  async function* documents(): AsyncGenerator<Placed> {
     for await (const document of documentsOf(data, "document", "markup", options)) {
-      const { text, spans } = choice.apply(document);
-      if (spans) yield { text, gold: spans };
-      else unlabelled++;
+      met.documents++;
+      if (document.spans) met.spans++;
+      if (document.classes) met.classes++;
+      yield { document: choice.apply(document), place: ORIGINS.get(document)?.place ?? `document ${met.documents}` };
     }
   }
 
-  const scorer = new SpanScorer();
-  for await (const { gold, spans } of model.tagAll(labelled(), options)) {
-    scorer.add(gold as Span[], spans);
-    scored++;
-  }
-  if (scored === 0) {
-    throw new SpanlearnError(
-      "bad-data",
-      'No document is labelled, so there is nothing to score. Give data with marks, tags or "spans".',
-    );
-  }
-  if (unlabelled > 0) note(`Left out of the scores for having no "spans": ${unlabelled} document(s).`);
+  const { history } = model as Model & { history?: History };
+  const settings = { ...model.settings, ...(options.threshold !== undefined && { threshold: options.threshold }) };
+  return scoreAndReport(options, { settings, history }, async (board, note) => {
+    const answers = answersOf(model, documents(), tagging);
+    for await (const answered of level === "pieces" ? withWords(model, answers) : answers) board.add(answered);
+    const units = board.units();
+    if (units.length === 0) throw nothingToScore(met);
 
-  const scores = scorer.scores();
-  const known = [...model.labels, ...Object.values(options.mapLabels ?? {})];
-  const foreign = Object.keys(scores.labels).filter(
-    (label) => scores.labels[label].support > 0 && !known.includes(label),
+    for (const field of ["spans", "classes"] as const) {
+      if (!units.includes(field)) {
+        if (met[field] > 0 && given[field].length === 0)
+          note(`The ${field} are not scored, since the model gives none.`);
+        continue;
+      }
+      const unlabelled = met.documents - met[field];
+      if (unlabelled > 0) note(`Left out of the scores for having no "${field}": ${unlabelled} document(s).`);
+      const { labels } = board.scores([field]);
+      const marked = Object.keys(labels).filter((label) => labels[label].support > 0);
+      const foreign = foreignLabels(marked, renamed(given[field], options.mapLabels));
+      if (foreign) note(foreign);
+    }
+    return units;
+  });
+}
+
+async function* withWords(model: Model, answers: AsyncIterable<Answered>): AsyncGenerator<Answered> {
+  for await (const group of readAhead(answers, ({ text }) => text.length + 20, GROUP_CHARACTERS)) {
+    const words = await model.words(group.map(({ text }) => text));
+    yield* group.map((answered, index) => ({ ...answered, words: words[index] }));
+  }
+}
+
+function nothingToScore({ spans, classes }: { spans: number; classes: number }): SpanlearnError {
+  const [has, lacks] = spans > 0 ? ["spans", "classes"] : ["classes", "spans"];
+  return new SpanlearnError(
+    "bad-data",
+    spans + classes > 0
+      ? `The data has only ${has} and the model gives only ${lacks}, so there is nothing to score. Give data with ${lacks}.`
+      : 'No document is labelled, so there is nothing to score. Give data with marks, tags, "spans" or "classes".',
   );
-  if (foreign.length > 0)
-    note(`The model has no label ${foreign.join(", ")}. If only the names differ, use --map-labels.`);
-  return scores;
 }

@@ -15,7 +15,9 @@ export interface Scores extends Fractions {
   /** For classes, the share of texts whose classes are all right; for pieces, the share of all pieces. */
   accuracy?: number;
   /** Where both are scored, the spans' scores are above and those of the classes here. */
-  classes?: Scores & { accuracy: number };
+  classes?: Scores;
+  /** Where pieces are scored, the scores of exact spans. */
+  spans?: Scores;
 }
 
 export interface Counts {

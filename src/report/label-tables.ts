@@ -12,23 +12,30 @@ export function commonest<Row>(rows: readonly Row[], sizeOf: (row: Row) => numbe
   return { shown, leftOut: rest > 0 && note(`Left out of this table: the ${counted(rest, "rarest label")}.`) };
 }
 
-/** How often each label occurs in each of some sets. Bars are shares of a set, so that sets of any size compare. */
-export function distribution(sets: { name: string; counts: ReadonlyMap<string, number> }[]): Content {
+interface LabelSet {
+  name: string;
+  counts: ReadonlyMap<string, number>;
+  /** What its bars are shares of. By default it is the set's own total, so that sets of any size compare. */
+  whole?: number;
+}
+
+/** How often each label occurs in each of some sets. */
+export function distribution(sets: LabelSet[]): Content {
   const labels = [...new Set(sets.flatMap(({ counts }) => [...counts.keys()]))].sort();
   const countsOf = (label: string): number[] => sets.map(({ counts }) => counts.get(label) ?? 0);
   const totals = sets.map(({ counts }) => [...counts.values()].reduce((sum, each) => sum + each, 0));
-  const sharesOf = (label: string): number[] => countsOf(label).map((each, set) => each / (totals[set] || 1));
+  const sharesOf = (label: string): number[] =>
+    countsOf(label).map((each, set) => each / (sets[set].whole || totals[set] || 1));
   const { shown, leftOut } = commonest(labels, (label) => sharesOf(label)[0]);
   const largest = Math.max(...shown.flatMap(sharesOf)) || 1;
   const thickness = Math.floor(16 / sets.length) - 1;
   const bar = (share: number, set: number) =>
-    html`<rect class="s${set}" y="${set * (thickness + 1)}" width="${percent(share / largest)}%" height="${thickness}" rx="2">
-      <title>${percent(share)}% of ${sets[set].name}</title></rect>`;
+    html`<rect class="s${set}" y="${set * (thickness + 1)}" width="${percent(share / largest)}%" height="${thickness}" rx="2"/>`;
   const names = sets.map((set) => set.name);
   const rows = shown.map((label) => [
     name(label),
     ...countsOf(label).map(count),
-    html`<svg width="100%" height="16" aria-hidden="true">${sharesOf(label).map(bar)}</svg>`,
+    html`<svg class="bars" width="100%" height="16" aria-hidden="true">${sharesOf(label).map(bar)}</svg>`,
   ]);
   const header = ["label", ...names, sets.length > 1 ? legend(names) : ""];
   return [table(header, rows, ["all", ...totals.map(count), ""]), leftOut];
@@ -48,7 +55,10 @@ export function scoreTable(rows: ScoreRow[], supportName: string, total?: ScoreR
     count(support),
     ...(["precision", "recall", "f1"] as const).map((measure) => {
       const interval = intervals?.[measure];
-      return [percent(scores[measure]), interval && html` <small>${between(interval)}</small>`];
+      return [
+        percent(scores[measure]),
+        intervals && html` <small class="interval">${interval && between(interval)}</small>`,
+      ];
     }),
     gauge(scores.f1, intervals?.f1),
   ];

@@ -3,6 +3,8 @@ import { type Content, Html, html, name } from "./html.js";
 import { STYLE } from "./style.js";
 
 export interface Section {
+  /** For links to it. By default it is made of the title. */
+  id?: string;
   title: string;
   /** How to read it. */
   note?: Content;
@@ -21,16 +23,18 @@ interface Page {
   title: string;
   lead: Content;
   tiles?: Tile[];
+  /** Whether a section links to the others, so that the header need not. */
+  hasContents?: boolean;
   sections: (Section | false | undefined)[];
 }
 
 /** One file that loads nothing. It has no script, and its policy allows nothing but its own style sheet. */
-export function page({ title, lead, tiles = [], sections: given }: Page): string {
+export function page({ title, lead, tiles = [], hasContents, sections: given }: Page): string {
   const sections = given.flatMap((section) => section || []);
   const style = STYLE + sections.map((section) => section.style ?? "").join("");
   const hash = createHash("sha256").update(style).digest("base64");
   const policy = `default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;
-  const idOf = (section: Section): string => section.title.toLowerCase().replace(/\W+/g, "-");
+  const idOf = (section: Section): string => section.id ?? section.title.toLowerCase().replace(/\W+/g, "-");
   const tile = ({ name, value, detail }: Tile) =>
     html`<div><dt>${name}</dt><dd>${value}${detail && html`<small>${detail}</small>`}</dd></div>`;
   const card = (section: Section) =>
@@ -41,7 +45,7 @@ export function page({ title, lead, tiles = [], sections: given }: Page): string
     <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="generator" content="spanlearn">
     <title>${title}</title><style>${new Html(style)}</style></head>
     <body><header><h1>${title}</h1><p>${lead}</p>
-    ${sections.length > 2 && html`<nav>${sections.map((each) => html`<a href="#${idOf(each)}">${each.title}</a>`)}</nav>`}
+    ${!hasContents && sections.length > 2 && html`<nav>${sections.map((each) => html`<a href="#${idOf(each)}">${each.title}</a>`)}</nav>`}
     </header><main>${tiles.length > 0 && html`<dl class="tiles">${tiles.map(tile)}</dl>`}${sections.map(card)}</main>
     </body></html>`.source;
 }
@@ -65,7 +69,7 @@ export function legend(names: string[]): Html {
 
 export function settingsSection(settings: Record<string, string | number | undefined>): Section | false {
   const facts = Object.entries(settings).flatMap(([key, value]) => {
-    const words = key.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+    const words = key.replace(/(?<=[a-z])[A-Z][a-z]*/g, (word) => ` ${word.length > 1 ? word.toLowerCase() : word}`);
     const shown = typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
     return shown === undefined ? [] : html`<div><dt>${name(words)}</dt><dd>${name(String(shown))}</dd></div>`;
   });

@@ -38,13 +38,16 @@ tr > :first-child { text-align: left; padding-left: 0; }
 thead th { color: var(--soft); font-size: 0.8rem; font-weight: 500; }
 tbody th { font-weight: 500; max-width: 18rem; overflow: hidden; text-overflow: ellipsis; }
 tfoot th, tfoot td { font-weight: 650; border-bottom: 0; }
-td small { font-size: 0.75rem; }
-td:has(svg) { width: 40%; min-width: 9rem; padding-inline: 1rem; }
+.interval { display: inline-block; width: 4.9rem; margin-left: 0.2rem; font-size: 0.75rem; text-align: left; }
+table:has(.interval) thead th:nth-child(n + 3):not(:last-child) { padding-right: 6rem; }
+table:has(svg) thead th:last-child { text-align: left; padding-left: 1rem; }
+td:has(svg) { width: 35%; min-width: 9rem; padding-inline: 1rem; }
+td:has(.bars) { width: 55%; }
 td svg { display: block; overflow: visible; }
 .track { fill: var(--line); }
 .range { opacity: 0.35; }
 ${[0, 1, 2, 3, 4, 5].map((series) => `.s${series} { --series: var(--s${series}); fill: var(--series); }`).join("\n")}
-.legend { display: flex; flex-wrap: wrap; gap: 0 1.25rem; font-size: 0.8rem; color: var(--soft); }
+.legend { margin: 0; display: flex; flex-wrap: wrap; gap: 0 1.25rem; font-size: 0.8rem; color: var(--soft); }
 .legend span::before { content: ""; display: inline-block; width: 0.7em; height: 0.7em; margin-right: 0.4em;
   border-radius: 2px; background: var(--series); }
 figure { margin: 0; }
@@ -53,6 +56,7 @@ figure svg { display: block; width: 100%; max-width: 40rem; height: auto; font-s
 .matrix th, .matrix td { border: 0; padding: 0.3rem 0.4rem; }
 .matrix td { text-align: center; min-width: 2.6rem; border-radius: 4px; --hue: var(--s1); --heat: 0%;
   background: color-mix(in srgb, var(--hue) var(--heat), var(--page)); }
+.matrix:not(.many) td { min-width: 6.5rem; }
 .matrix td.right { --hue: var(--s0); font-weight: 600; }
 ${[1, 2, 3, 4, 5].map((heat) => `.matrix td.h${heat} { --heat: ${11 * heat}%; }`).join("\n")}
 .matrix thead th { vertical-align: bottom; text-align: center; color: var(--ink); }
@@ -70,12 +74,15 @@ ${[1, 2, 3, 4, 5].map((heat) => `.matrix td.h${heat} { --heat: ${11 * heat}%; }`
 .filters label:has(:focus-visible) { outline: 2px solid var(--s0); outline-offset: 2px; }
 .cases { list-style: none; margin: 0; padding: 0; counter-reset: shown; }
 .cases li { padding: 0.65rem 0; border-bottom: 1px solid var(--line); counter-increment: shown; }
-.cases::after { content: counter(shown) " shown"; display: block; padding-top: 0.65rem; color: var(--soft); font-size: 0.875rem; }
+.filters + .cases::after { content: counter(shown) " shown"; display: block; padding-top: 0.65rem; color: var(--soft); font-size: 0.875rem; }
+summary { padding-top: 0.65rem; color: var(--s0); font-size: 0.875rem; cursor: pointer; }
 .about { display: flex; flex-wrap: wrap; gap: 0.1rem 0.9rem; align-items: baseline; font-size: 0.85rem; color: var(--soft); }
 .about > * { min-width: 0; }
 .about b { color: var(--ink); font-weight: 600; }
+.error { color: var(--s4); font-weight: 600; }
 .kind { color: var(--series); font-weight: 600; }
 .place { margin-left: auto; font-size: 0.78rem; }
+.cases li:last-child { border-bottom: 0; }
 .text { line-height: 1.75; }
 mark { color: inherit; background: none; white-space: pre-wrap; }
 mark.gold { background: var(--wash); border-radius: 3px; }

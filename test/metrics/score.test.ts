@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { score } from "../../src/metrics/score.js";
+import { score } from "../../src/library/score.js";
 import { SpanScorer } from "../../src/metrics/spans.js";
 import { listen } from "../formats/scratch.js";
 
