@@ -1,1 +1,18 @@
-export const workbenchJobs = {};
+import { type Lessons, LiveModel, type LiveSettings } from "../learn/live/live-model.js";
+import type { Likeness } from "../learn/live/similar.js";
+import type { TaggingOptions } from "../model/tagger.js";
+import type { Watch } from "../progress.js";
+
+/** The process's one live model, from its first job on. */
+let live: LiveModel;
+
+export const workbenchJobs = {
+  async liveStart(settings: LiveSettings) {
+    live = new LiveModel(settings);
+  },
+  liveTeach: (lessons: Lessons, watch: Watch) => live.teach(lessons, watch),
+  liveTag: ({ texts, ...options }: { texts: string[] } & TaggingOptions) => live.tag(texts, options),
+  liveMeasure: (restart: boolean) => live.measure(restart),
+  liveSimilar: (question: Likeness) => live.similar(question),
+  liveSave: ({ folder, threshold }: { folder: string; threshold?: number }) => live.save(folder, threshold),
+};

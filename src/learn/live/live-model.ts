@@ -1,0 +1,71 @@
+import type { Compute } from "../../encoder/inference.js";
+import { classesAtThreshold } from "../../heads/class-ridge.js";
+import { saveTagger, type TaggingOptions } from "../../model/tagger.js";
+import { atThreshold, type KeptExample } from "../../model/taught.js";
+import { TaughtTagger } from "../../model/taught-tagger.js";
+import type { Watch } from "../../progress.js";
+import type { ClassExample, Found } from "../../text/document.js";
+import type { FittedClassifier } from "../teach/classes.js";
+import { chooseReaders } from "../teach/readers.js";
+import { finishTeaching } from "../teach/teach.js";
+import { type Fitted, Teacher } from "../teach/teacher.js";
+import { findSimilar, type Likeness, type Match } from "./similar.js";
+import { type Sweep, sweepThresholds } from "./sweep.js";
+
+/** Room for the examples and for a pool of candidates, at 1.5 or 3 kB a word. */
+const REMEMBERED_WORDS = 100_000;
+
+export interface Lessons {
+  examples: KeptExample[];
+  classified: ClassExample[];
+}
+
+export type LiveSettings = Compute & { encoder?: string };
+
+/** A taught model that is taught again and again, over encoders and vectors that it keeps. */
+export class LiveModel {
+  readonly #teacher: Teacher;
+  #watch: Watch = {};
+  #taught: { heads: Fitted[]; examples: KeptExample[]; classifier?: FittedClassifier } = { heads: [], examples: [] };
+  #sweep: AsyncGenerator<void, Sweep[]> | undefined;
+
+  constructor(private readonly settings: LiveSettings) {
+    const readers = chooseReaders(settings.encoder, { onProgress: (progress) => this.#watch.onProgress?.(progress) });
+    this.#teacher = new Teacher(readers, { ...settings, remember: REMEMBERED_WORDS });
+  }
+
+  async teach({ examples, classified }: Lessons, watch: Watch): Promise<void> {
+    this.#watch = watch;
+    const heads = await this.#teacher.teach(examples);
+    this.#taught = { heads, examples, classifier: await this.#teacher.teachClasses(classified) };
+  }
+
+  tag(texts: string[], options: TaggingOptions): Promise<Found[]> {
+    return TaughtTagger.of(this.#taught).find(texts, options);
+  }
+
+  /** One step of a sweep, which keeps the model that it began with. */
+  async measure(restart: boolean): Promise<Sweep[] | undefined> {
+    if (restart || !this.#sweep) this.#sweep = sweepThresholds(this.#taught.heads, this.#taught.classifier);
+    return (await this.#sweep.next()).value ?? undefined;
+  }
+
+  /** Before there is a model of spans, the span itself chooses the encoder. */
+  async similar(question: Likeness): Promise<Match[]> {
+    const example = { text: question.text, spans: [{ ...question.span, label: "like" }], labels: ["like"] };
+    const { heads } = this.#taught;
+    const [{ vectors }] = heads.length > 0 ? heads : await this.#teacher.teach([example]);
+    return findSimilar(vectors, question);
+  }
+
+  /** The saved model tags by default as this one does at `threshold`. */
+  async save(folder: string, threshold: number | undefined): Promise<void> {
+    const { heads, examples, classifier } = this.#taught;
+    const taught = {
+      heads: heads.map((head) => ({ ...head, settings: atThreshold(head, threshold) })),
+      examples,
+      classifier: classifier && { ...classifier, settings: classesAtThreshold(classifier.settings, threshold) },
+    };
+    await saveTagger(await finishTeaching(taught, { chosenEncoder: this.settings.encoder }, this.settings), folder, {});
+  }
+}

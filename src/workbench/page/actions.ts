@@ -1,0 +1,74 @@
+import type { Label } from "../shapes.js";
+import { send } from "./api.js";
+import type { Desk } from "./desk.js";
+import { overlap } from "./words.js";
+
+/** Toggles a class, or gives a label to the selection. With nothing selected, pins the label for later selections. */
+export function applyLabel(desk: Desk, { id, unit }: Label): void {
+  const range = desk.editor?.range;
+  if (unit === "text") desk.edit((editor) => editor.withClassToggled(id));
+  else if (range) markSelection(desk, id);
+  else desk.set({ pinned: desk.view.pinned === id ? undefined : id, picker: undefined });
+}
+
+function markSelection(desk: Desk, label: number): void {
+  const { editor } = desk;
+  const range = editor?.range;
+  if (!range) return;
+  desk.edit(() => editor.withMark({ ...range, label }));
+  editor.resumeAfter(range);
+}
+
+/** Adds a label, and uses it on the selection or, if it is a class, on the text. */
+export function addLabel(desk: Desk, name: string, unit: Label["unit"]): void {
+  desk.set({ picker: undefined });
+  desk.act(async () => {
+    const label = await send<Label>("POST", "labels", { name, unit });
+    await desk.refresh();
+    if (unit === "text" || desk.editor?.range) applyLabel(desk, label);
+  });
+}
+
+export function removeSelected(desk: Desk): void {
+  const { editor } = desk;
+  const range = editor?.range;
+  const marks = range ? editor.marks.filter((mark) => overlap(mark, range)) : [];
+  if (!range || marks.length === 0) return;
+  desk.edit(() => editor.without(marks));
+  editor.resumeAfter(range);
+}
+
+/** Removes a label or, given `merge`, makes it one with another. Unsaved marks go the same way as saved ones. */
+export function dropLabel(desk: Desk, id: number, merge?: { into: number; synonyms: boolean }): Promise<void> {
+  return desk.act(async () => {
+    const draft = desk.editor?.isTouched ? desk.editor.draft : undefined;
+    await (merge ? send("POST", `labels/${id}/merge`, merge) : send("DELETE", `labels/${id}`));
+    desk.undos = [];
+    await desk.reload();
+    if (!draft || !desk.editor) return;
+    const spans = draft.spans.map((span) => (merge && span.label === id ? { ...span, label: merge.into } : span));
+    const classes = { ...draft.classes, ...(merge && draft.classes[id] && { [merge.into]: true }) };
+    desk.editor.draft = { ...draft, spans, classes };
+  });
+}
+
+export function findSimilar(desk: Desk): void {
+  const { editor } = desk;
+  const range = editor?.range;
+  if (!range) {
+    desk.set({ notice: { text: "Select some words first, and then ask for more like them." } });
+    return;
+  }
+  const { id, text } = editor.sheet;
+  const words = text.slice(range.start, range.end);
+  desk.set({ finding: { kind: "similar", words, text: id, ...range }, picker: undefined });
+}
+
+export async function saveModel(desk: Desk): Promise<void> {
+  const { folder } = await send<{ folder: string }>("POST", "model");
+  desk.set({ notice: { text: "The model is saved. To use it:", command: `spanlearn tag ${quoted(folder)} DATA` } });
+}
+
+export function quoted(path: string): string {
+  return /^[\w./:\\-]+$/.test(path) ? path : `"${path}"`;
+}

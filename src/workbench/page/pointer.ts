@@ -1,0 +1,75 @@
+import { applyLabel } from "./actions.js";
+import type { Desk } from "./desk.js";
+import type { Editor } from "./editor.js";
+
+/** How far a press may wander, in pixels, and still be a click. */
+const STILL = 4;
+
+/** Follows a press on the text until it ends, anywhere on the page. The selection is of whole words throughout. */
+export function followPress(desk: Desk, editor: Editor, text: HTMLElement, press: MouseEvent): void {
+  if (press.button !== 0 || editor.words.length === 0) return;
+  press.preventDefault();
+  text.focus({ preventScroll: true });
+  getSelection()?.removeAllRanges();
+  const earlier = press.shiftKey ? editor.selection : undefined;
+  const pressed = nearestWord(text, press);
+  const anchor = earlier?.anchor ?? pressed;
+  const target = (press.target as Element).closest("mark, .word");
+  let hasMoved = false;
+
+  if (earlier) editor.selection = { anchor, focus: pressed };
+  else if (target) editor.selectAt(editor.words[pressed]);
+  else editor.select(undefined);
+  desk.set({ picker: undefined });
+
+  const controller = new AbortController();
+  const move = (event: MouseEvent): void => {
+    hasMoved ||= Math.hypot(event.x - press.x, event.y - press.y) > STILL;
+    if (!hasMoved) return;
+    editor.selection = { anchor, focus: nearestWord(text, event) };
+    desk.draw();
+  };
+  const release = (): void => {
+    controller.abort();
+    const pinned = desk.labels.find(({ id }) => id === desk.view.pinned);
+    if (pinned && editor.range && (hasMoved || !target?.closest("mark"))) applyLabel(desk, pinned);
+    else offerLabels(desk, editor);
+  };
+  addEventListener("mousemove", move, { signal: controller.signal });
+  addEventListener("mouseup", release, { signal: controller.signal });
+}
+
+/** A touch screen selects with the browser's own handles. */
+export function followBrowser(desk: Desk, editor: Editor, text: HTMLElement): void {
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return;
+  const { commonAncestorContainer, startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  if (!text.contains(commonAncestorContainer)) return;
+  const offsetOf = (node: Node, offset: number): number => {
+    const before = new Range();
+    before.setStart(text, 0);
+    before.setEnd(node, offset);
+    return before.toString().length;
+  };
+  editor.select({ start: offsetOf(startContainer, startOffset), end: offsetOf(endContainer, endOffset) });
+  desk.set({ picker: editor.range && { unit: "span", isTyping: false } });
+}
+
+function offerLabels(desk: Desk, editor: Editor): void {
+  desk.set({ picker: editor.range && { unit: "span", isTyping: !desk.labels.some(({ unit }) => unit === "span") } });
+}
+
+/** The index of the word under the pointer, or else of the closest on the closest line. */
+function nearestWord(text: HTMLElement, { x, y }: MouseEvent): number {
+  const lineHeight = Number.parseFloat(getComputedStyle(text).lineHeight);
+  let best = { index: 0, distance: Infinity };
+  for (const [index, word] of [...text.querySelectorAll(".word")].entries()) {
+    for (const { left, right, top, bottom } of word.getClientRects()) {
+      // Fonts differ in height, so lines are told apart by rounding.
+      const lines = Math.round(Math.abs(y - (top + bottom) / 2) / lineHeight);
+      const distance = 1e6 * lines + Math.max(left - x, x - right, 0);
+      if (distance < best.distance) best = { index, distance };
+    }
+  }
+  return best.index;
+}

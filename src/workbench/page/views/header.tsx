@@ -1,0 +1,89 @@
+import { useEffect, useState } from "preact/hooks";
+import type { State } from "../../shapes.js";
+import { saveModel } from "../actions.js";
+import { send } from "../api.js";
+import type { Desk } from "../desk.js";
+import logo from "../logo.svg";
+import { Button, Icon } from "./parts.js";
+
+const SAVING = {
+  saved: "Saved",
+  saving: "Saving…",
+  failed: "Not saved",
+  unsaved: "Not accepted yet",
+  offline: "No connection",
+};
+
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+  localStorage.setItem("theme", dataset.theme);
+}
+
+export function Header({ desk, state }: { desk: Desk; state: State }) {
+  const [isSavingModel, setSavingModel] = useState(false);
+  useEffect(() => {
+    document.title = `${state.name} · spanlearn`;
+  }, [state.name]);
+  const { saving, isOffline } = desk.view;
+  const status = saving !== "saved" ? saving : isOffline ? "offline" : desk.editor?.isTouched ? "unsaved" : "saved";
+  const hasMarks = state.labels.some(({ count }) => count > 0);
+
+  async function save(): Promise<void> {
+    setSavingModel(true);
+    await saveModel(desk).catch((error) => desk.fail(error));
+    setSavingModel(false);
+  }
+
+  return (
+    <header>
+      <img src={logo} alt="spanlearn" width="26" height="26" />
+      <h1>{state.name}</h1>
+      <p class="tally">
+        <strong>{state.counts.answered.toLocaleString("en")}</strong> of {state.counts.texts.toLocaleString("en")}{" "}
+        answered
+      </p>
+      <p class={`saving ${status}`} role="status">
+        {status === "saved" && <Icon name="check" />}
+        {SAVING[status]}
+      </p>
+      <nav aria-label="Project">
+        <Button class="quiet" onClick={() => desk.set({ dialog: { name: "import" } })}>
+          Import
+        </Button>
+        <Button
+          class="quiet"
+          disabled={state.labels.length === 0}
+          onClick={() => desk.set({ dialog: { name: "export" } })}
+        >
+          Export
+        </Button>
+        <Button
+          title="Fine-tune the whole encoder on your answers. It pays off from several hundred."
+          disabled={!hasMarks || state.training?.status === "running"}
+          onClick={() => desk.act(() => send("POST", "training"))}
+        >
+          Train
+        </Button>
+        <Button
+          title="Save the model that makes these suggestions"
+          disabled={!hasMarks || isSavingModel}
+          onClick={save}
+        >
+          {isSavingModel ? "Saving…" : "Save model"}
+        </Button>
+        <Button class="quiet" icon="theme" label="Light or dark" onClick={switchTheme} />
+        <Button
+          class="quiet"
+          icon="keys"
+          label="Keys"
+          shortcut="?"
+          onClick={() => desk.set({ dialog: { name: "help" } })}
+        />
+      </nav>
+    </header>
+  );
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import type { Project } from "../project/project.js";
+import type { Tabs } from "../tabs.js";
+import type { Coach } from "../teaching/coach.js";
+import type { Trainer } from "../trainer.js";
+
+/** What the routes work with. */
+export interface Parts {
+  project: Project;
+  tabs: Tabs;
+  coach: Coach;
+  trainer: Trainer;
+}
+
+export const ID = z.int().min(1);
+export const OFFSET = z.int().min(0);
+export const TAB = z.string().max(64);
+
+/** A whole number in a path or a query. */
+export const COUNT = z.coerce.number().int().min(0);
+
+export function idIn({ params }: { params: unknown }): number {
+  return z.object({ id: COUNT }).parse(params).id;
+}

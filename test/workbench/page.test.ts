@@ -1,0 +1,227 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { openBrowser } from "../browser.js";
+import { scratch } from "../fixtures.js";
+import { fileOf, launch, marked, serve } from "./workbench.js";
+
+const browser = await openBrowser();
+afterAll(() => browser.close());
+
+/** A tab that fails the test if it throws, breaks the content security policy, or asks another host for anything. */
+async function open(url) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(90_000);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().includes(new URL(url).origin) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  await page.locator(".text").waitFor();
+  return {
+    page,
+    sees: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor(),
+    click: (name) => page.getByRole("button", { name, exact: true }).last().click(),
+    shows: (id) => page.locator(`[data-text="${id}"]`).waitFor(),
+    async press(...keys) {
+      for (const key of keys) await page.keyboard.press(key);
+    },
+    /** Drags from just inside one stretch of the text to just inside another. */
+    async drag(from, to = from) {
+      const [start, end] = await page.locator(".text").evaluate(
+        (text, offsets) =>
+          offsets.map((offset) => {
+            const piece = [...text.querySelectorAll("[data-at]")].findLast(({ dataset }) => dataset.at <= offset);
+            const { x, y, width, height } = piece.getBoundingClientRect();
+            return { x, y: y + height / 2, width };
+          }),
+        [from, to],
+      );
+      const inset = start.x <= end.x ? 0.3 : 0.7;
+      await page.mouse.move(start.x + inset * start.width, start.y);
+      await page.mouse.down();
+      await page.mouse.move(end.x + (1 - inset) * end.width, end.y, { steps: 2 });
+      await page.mouse.up();
+    },
+  };
+}
+
+const wordsIn = ({ text, spans }) => spans.map(({ start, end }) => text.slice(start, end));
+
+test("by keyboard alone, from a file of texts to a saved model, an export and a trained one", async () => {
+  const folder = scratch();
+  const texts = [
+    "Police arrested two men on Friday.",
+    "The library opens at nine.",
+    "Police arrested two men on Monday.",
+    "Police arrested two men on Sunday.",
+    "Rain fell all night.",
+  ];
+  const server = await launch([fileOf(folder, "news.txt", texts), "--lines", "--project", join(folder, "news.db")]);
+  const { page, sees, shows, press } = await open(server.url);
+  const type = (text) => page.keyboard.type(text);
+  const tabTo = async (name) => {
+    const isThere = () => page.evaluate((start) => document.activeElement.textContent.startsWith(start), name);
+    for (let count = 0; count < 40 && !(await isThere()); count++) await press("Shift+Tab");
+    await press("Enter");
+  };
+
+  await press("ArrowRight", "ArrowRight", "n");
+  await type("Arrest");
+  await press("Enter", "Enter");
+  await shows(2);
+  expect(wordsIn(await server.sheet(1))).toEqual(["arrested"]);
+
+  await sees(".light", "Taught from 1 answer");
+  await press("s");
+  await sees(".count.skipped", "1");
+  await press("/");
+  await type("monday");
+  await press("Enter");
+  await shows(3);
+  await sees("mark.suggested", "arrested");
+  await sees(".reasons li", /Arrest.*arrested.*\d+%.*on Friday/);
+
+  // Reject the suggestion, take that back, and accept it with one more mark.
+  await press("x");
+  await page.locator("mark").first().waitFor({ state: "detached" });
+  await press("u");
+  await sees("mark.suggested", "arrested");
+  await press("x", "ArrowRight", "ArrowRight", "1", "ArrowRight", "Shift+ArrowRight", "1", "Enter");
+  await sees(".tally", "2 of 5");
+  expect(wordsIn(await server.sheet(3))).toEqual(["arrested", "two men"]);
+
+  await press("Control+z");
+  await sees(".tally", "1 of 5");
+  await shows(3);
+  await press("ArrowUp", "Backspace", "Enter");
+  await sees(".tally", "2 of 5");
+  await press("b");
+  await sees(".badge", "Answered");
+  expect(wordsIn(await server.sheet(3))).toEqual(["arrested"]);
+
+  await press("ArrowDown", "m");
+  await sees(".results", "Like “arrested”, among");
+  await sees(".excerpt:focus b", "arrested");
+  await press("Escape");
+  await page.getByRole("img", { name: /F1 \d+ after 2 answers/ }).waitFor();
+  await sees(".panel tbody tr", /Arrest2\d+/);
+
+  await tabTo("Save model");
+  await sees(".notice", "news-model");
+  expect(existsSync(join(folder, "news-model", "spanlearn.json"))).toBe(true);
+
+  await press("Escape");
+  await tabTo("Export");
+  await sees("dialog button:enabled", "Download 2 answers");
+  const [download] = await Promise.all([page.waitForEvent("download"), tabTo("Download")]);
+  const lines = readFileSync(await download.path(), "utf8")
+    .trim()
+    .split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject(
+    [0, 2].map((at) => marked(texts[at], { arrested: "Arrest" })),
+  );
+
+  await press("Escape");
+  await tabTo("Train");
+  await sees(".training", "Trained on 2 answers");
+  expect(existsSync(join(folder, "news-trained", "model.safetensors"))).toBe(true);
+});
+
+test("a drag snaps to words, and is exact with emoji, combining marks, Arabic and Chinese", async () => {
+  const cases = [
+    ["👩‍👩‍👧 <b>Mira</b> Holm 🇳🇴 left", "Holm 🇳🇴"],
+    ["Le cafe\u0301 de Jose\u0301 Nu\u0301n\u0303ez ferme", "Jose\u0301 Nu\u0301n\u0303ez"],
+    ["وصل مُحَمَّد علي إلى القاهرة أمس", "مُحَمَّد علي"],
+    ["𠮷田昨天去了北京大学开会", "北京大学"],
+    ["  First line\r\n\tNew   York is big", "New   York"],
+  ];
+  const server = await serve(cases.map(([text]) => text));
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const { page, shows, click, drag, sees } = await open(server.url);
+  await click("Name");
+  for (const [index, [text, words]] of cases.entries()) {
+    await page.evaluate((id) => (location.hash = id), String(index + 1));
+    await shows(index + 1);
+    expect(await page.locator(".text").textContent()).toBe(text);
+    await page.keyboard.press("x");
+    await drag(text.indexOf(words), text.indexOf(words) + words.length - 1);
+    await click("Accept");
+    await sees(".tally", `${index + 1} of`);
+    expect(wordsIn(await server.sheet(index + 1))).toEqual([words]);
+  }
+  await sees(".finished", "No text is left");
+});
+
+test("by mouse: annotations are imported, texts classed, and labels reviewed, renamed, merged and removed", async () => {
+  const server = await serve(["Oslo is cold.", "Lima is warm."]);
+  const { page, sees, click, shows } = await open(server.url);
+  await click("Import");
+  await page.getByLabel("Files").setInputFiles(fileOf(server.folder, "old.txt", ["[Peru]{Country} is far."]));
+  await click("Import");
+  await sees(".report", "New documents: 1.");
+  await click("Close");
+  await sees(".light", "Taught from 1 answer");
+  await page.keyboard.press("x");
+
+  await page.locator(".word", { hasText: "Oslo" }).click();
+  await page.getByLabel("Label's name").fill("City");
+  await click("Add “City”");
+  await sees("mark[data-label=City]", "Oslo");
+  await click("Class");
+  await page.getByLabel("Class's name").fill("weather");
+  await click("Add “weather”");
+  await sees(".of-text [aria-pressed=true]", "weather");
+  await click("Accept");
+  await shows(2);
+  expect(await server.sheet(1)).toMatchObject({ spans: [{ start: 0, end: 4, label: 2 }], classes: [3] });
+
+  await click("Export");
+  await sees(".caution", "Left out: 1 answer");
+  await click("Close");
+  await click("Review");
+  await page.locator(".finder ul[aria-busy=false] .excerpt", { hasText: "Peru" }).click();
+  await sees(".badge", "Not yet checked for City, weather");
+  await click("Accept");
+  await sees(".finder", "Every answer counts for every label.");
+
+  await click("Edit City");
+  await page.getByLabel("Name", { exact: true }).fill("Place");
+  await click("Rename");
+  await click("Edit Country");
+  await click("Merge");
+  await click("Edit weather");
+  await click("Remove");
+  await click("Really remove");
+  const { labels } = await server.until((state) => state.labels.length === 1);
+  expect(labels).toMatchObject([{ name: "Place", unit: "span" }]);
+  expect((await server.sheet(3)).spans[0]).toEqual({ start: 0, end: 4, label: labels[0].id });
+});
+
+test("two tabs do not overwrite each other, and an answer that cannot be saved stays on screen", async () => {
+  const server = await serve(["Mira left Oslo.", "Rain fell."]);
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const [first, second] = [await open(`${server.url}/#1`), await open(`${server.url}/#1`)];
+  await second.press("ArrowLeft", "ArrowLeft", "1");
+  await first.press("ArrowRight", "1", "Enter");
+  await first.shows(2);
+  await second.press("Enter");
+  await second.sees("dialog", /changed in another tab.*Mira/);
+  expect(wordsIn(await server.sheet(1))).toEqual(["Mira"]);
+  await second.click("Replace with mine");
+  await second.shows(2);
+  expect(wordsIn(await server.sheet(1))).toContain("Oslo");
+
+  await first.press("u");
+  await first.sees(".notice.error", "another tab");
+  expect(wordsIn(await server.sheet(1))).toContain("Oslo");
+
+  await server.close();
+  await first.press("ArrowRight", "1", "Enter");
+  await first.sees(".saving", "Not saved");
+  await first.sees("mark", "Rain");
+});

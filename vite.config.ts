@@ -1,0 +1,15 @@
+import { defineConfig } from "vite";
+
+/** Builds the workbench's page. */
+export default defineConfig({
+  root: "src/workbench/page",
+  logLevel: "warn",
+  build: {
+    outDir: "../../../dist/workbench/page",
+    emptyOutDir: true,
+    // The page's content security policy allows no data: addresses.
+    assetsInlineLimit: 0,
+    // The first versions with `light-dark()`.
+    target: ["chrome123", "firefox120", "safari17.5"],
+  },
+});
