@@ -14,7 +14,7 @@ export interface Point {
 interface Axes {
   x: string;
   y: string;
-  /** Starts both axes at 0. Otherwise the points are marked, and the ticks are at them. */
+  /** Starts both axes at 0. Otherwise the points are marked, and have ticks if those fit. */
   continuous?: boolean;
 }
 
@@ -22,7 +22,10 @@ interface Axes {
 export function curves(points: Point[], { x, y, continuous = false }: Axes): Content {
   const names = [...new Set(points.map(({ series }) => series))];
   const stroke = ({ series }: Point): string => `var(--s${names.indexOf(series) % 6})`;
-  const places = [...new Set(points.map((point) => point.x))];
+  const places = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
+  const isSpread = places
+    .slice(1)
+    .every((place, index) => place - places[index] >= (places[places.length - 1] - places[0]) / 14);
   const svg = Plot.plot({
     document: parseHTML("<html></html>").document,
     width: 500,
@@ -35,7 +38,7 @@ export function curves(points: Point[], { x, y, continuous = false }: Axes): Con
       label: x,
       labelArrow: false,
       ...(continuous ? { zero: true } : { inset: 12 }),
-      ...(!continuous && places.length <= 13 && { ticks: places, tickFormat: "~f" }),
+      ...(!continuous && isSpread && { ticks: places, tickFormat: "~f" }),
     },
     y: { label: y, labelArrow: false, grid: true, nice: true, ticks: 6, zero: continuous },
     marks: [

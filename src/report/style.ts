@@ -51,7 +51,7 @@ ${[0, 1, 2, 3, 4, 5].map((series) => `.s${series} { --series: var(--s${series});
 .legend span::before { content: ""; display: inline-block; width: 0.7em; height: 0.7em; margin-right: 0.4em;
   border-radius: 2px; background: var(--series); }
 figure { margin: 0; }
-figure svg { display: block; width: 100%; max-width: 40rem; height: auto; font-size: 12px; color: var(--soft); }
+figure svg { display: block; overflow: visible; width: 100%; max-width: 40rem; height: auto; font-size: 12px; color: var(--soft); }
 .matrix { width: auto; border-collapse: separate; border-spacing: 2px; font-size: 0.85rem; }
 .matrix th, .matrix td { border: 0; padding: 0.3rem 0.4rem; }
 .matrix td { text-align: center; min-width: 2.6rem; border-radius: 4px; --hue: var(--s1); --heat: 0%;
