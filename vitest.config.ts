@@ -1,10 +1,11 @@
 import { defineConfig } from "vitest/config";
+import { WEBGPU_ENVIRONMENT } from "./scripts/test-tools.js";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     // The engine's own tests load the runtime directly, not through the child process that silences it.
-    env: { ORT_DISABLE_TELEMETRY: "1" },
+    env: { ORT_DISABLE_TELEMETRY: "1", ...WEBGPU_ENVIRONMENT },
     // A model already uses every core.
     fileParallelism: false,
     // The first test to need a public model downloads it.

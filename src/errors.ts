@@ -11,6 +11,7 @@ const FAULTS = {
   network: "environment",
   io: "environment",
   engine: "environment",
+  "no-device": "environment",
   diverged: "environment",
   aborted: "environment",
 } as const;

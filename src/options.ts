@@ -1,7 +1,11 @@
+import type { History } from "./metrics/history.js";
 import type { Watch } from "./progress.js";
 import type { Document, Many } from "./text/document.js";
 
 export const PRECISIONS = ["int8", "fp32"] as const;
+export const DEVICES = ["cpu", "webgpu"] as const;
+export const SPAN_HEAD_NAMES = ["linear", "crf", "bilstm-crf"] as const;
+export const TUNINGS = ["adapters", "layers", "all"] as const;
 export const MIX_NAMES = ["last", "average", "max-pool", "concat", "weighted", "att"] as const;
 export const EPISODE_HEAD_NAMES = ["proto-dot", "pa-crf"] as const;
 
@@ -9,6 +13,9 @@ export const SWEEP_NAMES = ["first", "last", "alone", "episodes"] as const;
 
 export type SweepName = (typeof SWEEP_NAMES)[number];
 export type Precision = (typeof PRECISIONS)[number];
+export type Device = (typeof DEVICES)[number];
+export type SpanHeadName = (typeof SPAN_HEAD_NAMES)[number];
+export type Tuning = (typeof TUNINGS)[number];
 export type MixName = (typeof MIX_NAMES)[number];
 export type EpisodeHeadName = (typeof EPISODE_HEAD_NAMES)[number];
 
@@ -38,6 +45,8 @@ export interface ComputeOptions extends Watch {
   threads?: number;
   /** The encoder's arithmetic wherever it is not being trained. The default, int8, is the faster. */
   precision?: Precision;
+  /** Where the encoder runs; the CPU by default. `webgpu` works in fp32. */
+  device?: Device;
 }
 
 export interface LabelOptions {
@@ -89,6 +98,8 @@ export interface Description {
   settings: Record<string, string | number>;
   /** For a taught model, how well each label does. */
   leftOut?: LeftOut[];
+  /** For a trained model, how training went. */
+  history?: History;
 }
 
 export interface LeftOut {
@@ -137,6 +148,19 @@ export interface TrainOptions extends FineTuneOptions {
   epochs?: number;
   /** Passages in a step. */
   batchSize?: number;
+  head?: SpanHeadName;
+  mix?: MixName;
+  /** The layers that are mixed. Layer 0 is the embeddings. */
+  layers?: number[];
+  /**
+   * What of the encoder is trained: adapters of its upper layers, its layers, or its embeddings too. The default is
+   * `adapters` or, where `learningRate` is given, `layers`.
+   */
+  tune?: Tuning;
+  /** The settings of Nath et al. (2021), in place of the defaults. */
+  recipe?: "paper";
+  /** A model to go on from. It keeps its labels, and learns the new ones. */
+  from?: string;
 }
 
 export interface EpisodeOptions {

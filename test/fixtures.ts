@@ -8,7 +8,10 @@ import { WeightFile } from "../src/hub/safetensors.js";
 import { openSource } from "../src/hub/source.js";
 
 export const FAMILIES = ["bert", "roberta", "xlm-roberta", "distilbert", "bert-unigram"];
-export const runtime = { threads: 2 };
+export const runtime = { threads: 1, precision: "fp32" };
+
+/** `npm test` gives WebGPU a software driver, lavapipe. */
+export const DEVICES = ["cpu", "webgpu"];
 
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 export const example = (name) => fileURLToPath(new URL(`../examples/${name}`, import.meta.url));

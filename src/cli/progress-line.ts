@@ -7,6 +7,7 @@ export class ProgressLine {
   #shownAt = 0;
   #isShowing = false;
   #loss: number | undefined;
+  #dev = "";
 
   show = (progress: Progress): void => {
     switch (progress.stage) {
@@ -14,6 +15,7 @@ export class ProgressLine {
         this.say(progress.message);
         break;
       case "dev": {
+        this.#dev = `, dev F1 ${percent(progress.f1)}`;
         const when = progress.epoch === undefined ? `Step ${progress.step}` : `Epoch ${progress.epoch}`;
         this.say(`${when}: dev F1 ${percent(progress.f1)}${progress.best ? ", the best so far" : ""}`);
         break;
@@ -28,7 +30,7 @@ export class ProgressLine {
         this.#loss = 0.9 * (this.#loss ?? progress.loss) + 0.1 * progress.loss;
         this.#update(
           "Training",
-          `step ${progress.done} of ${progress.total}, loss ${this.#loss.toFixed(3)}`,
+          `step ${progress.done} of ${progress.total}, loss ${this.#loss.toFixed(3)}${this.#dev}`,
           progress.done,
           progress.total,
         );

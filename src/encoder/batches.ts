@@ -19,6 +19,9 @@ export interface Window {
   wordStarts: number[];
   ownedPieces: Owned;
   ownedWords: Owned;
+  /** Its place among all the windows, and its passage's among the passages. */
+  index: number;
+  passage: number;
 }
 
 /** Passages as the encoder takes them. Their rows are numbered on from one passage to the next. */
@@ -33,9 +36,9 @@ export interface Layout {
 export function layOut({ config, tokenizer }: Encoder, passages: Passage[], windowPieces: number): Layout {
   const capacity = Math.min(windowPieces, config.positionCount - config.firstPosition) - 2;
   const layout: Layout = { windows: [], passageStarts: [0], wordStarts: [0] };
-  for (const passage of passages) {
+  for (const [passage, { pieces }] of passages.entries()) {
     // A word gets one tag, which its beginning decides well enough when it would otherwise crowd out its context.
-    const words = passage.pieces.map((ids) => (ids.length > capacity / 4 ? ids.slice(0, capacity / 4) : ids));
+    const words = pieces.map((ids) => (ids.length > capacity / 4 ? ids.slice(0, capacity / 4) : ids));
     const lengths = words.map(({ length }) => length);
     const firstWord = layout.wordStarts.length - 1;
     for (const length of lengths) layout.wordStarts.push(layout.wordStarts[layout.wordStarts.length - 1] + length);
@@ -49,6 +52,8 @@ export function layOut({ config, tokenizer }: Encoder, passages: Passage[], wind
       layout.windows.push({
         ids: [tokenizer.ends[0], ...words.slice(from, to).flat(), tokenizer.ends[1]],
         wordStarts,
+        index: layout.windows.length,
+        passage,
         ownedPieces: { from: wordStarts[ownFrom - from], to: rowOf(ownFrom), count: rowOf(ownTo) - rowOf(ownFrom) },
         ownedWords: { from: ownFrom - from, to: firstWord + ownFrom, count: ownTo - ownFrom },
       });
@@ -78,8 +83,16 @@ export function batchesOf(windows: Window[], batchPieces: number): Window[][] {
   return groupBySize(sorted, ({ ids }) => ids.length, batchPieces);
 }
 
-/** What a batch answers for, where its result has a row for each piece, or for each word, of each of its windows. */
-export function ownedRows(batch: Window[], unit: "piece" | "word"): Owned[] {
+/** What a result has a row for. */
+export type Unit = "piece" | "word" | "window";
+
+export function rowCount({ windows, passageStarts, wordStarts }: Layout, unit: Unit): number {
+  return unit === "window" ? windows.length : ((unit === "piece" ? wordStarts : passageStarts).at(-1) as number);
+}
+
+/** The rows of a batch's result that it answers for. */
+export function ownedRows(batch: Window[], unit: Unit): Owned[] {
+  if (unit === "window") return batch.map(({ index }, from) => ({ from, to: index, count: 1 }));
   let first = 0;
   return batch.map((window) => {
     const owned = unit === "piece" ? window.ownedPieces : window.ownedWords;

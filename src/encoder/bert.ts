@@ -11,8 +11,8 @@ export const EMBEDDED = "embedded";
 
 /** BERT's hidden states (Devlin et al., 2019), each [pieces, width]: the embeddings', then those of `depth` layers. */
 export function hiddenStates(config: Config, depth: number, parameters: Parameters, attend: Attention): Tensor[] {
-  const { width, innerWidth, epsilon, activation } = config;
-  const { take, dense, dropout } = parameters;
+  const { width, innerWidth, epsilon } = config;
+  const { take, dense, activate, dropout } = parameters;
   const norm = (name: string, x: Tensor): Tensor =>
     layerNorm(x, take(`${name}.LayerNorm.weight`, [width]), take(`${name}.LayerNorm.bias`, [width]), epsilon);
   const residual = (name: string, x: Tensor, update: Tensor): Tensor =>
@@ -27,7 +27,7 @@ export function hiddenStates(config: Config, depth: number, parameters: Paramete
       x,
       attend(project("query"), project("key"), project("value")),
     );
-    const inner = activation(dense(`${layer}.intermediate.dense`, attended, innerWidth));
+    const inner = activate(dense(`${layer}.intermediate.dense`, attended, innerWidth));
     states.push(residual(`${layer}.output`, attended, inner));
   }
   return states;
@@ -45,6 +45,6 @@ export function encoderShapes(config: Config): Map<string, number[]> {
     take(`${name}.bias`, [outputs]);
     return input(name, ["pieces", outputs]);
   };
-  hiddenStates(config, config.layerCount, { take, dense, dropout: (x) => x }, (query) => query);
+  hiddenStates(config, config.layerCount, { take, dense, activate: (x) => x, dropout: (x) => x }, (query) => query);
   return shapes;
 }

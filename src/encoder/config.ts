@@ -26,7 +26,7 @@ const SETTINGS = z
     max_position_embeddings: size.min(16),
     type_vocab_size: size.default(2),
     pad_token_id: z.int().min(0).nullish(),
-    layer_norm_eps: z.number().default(1e-12),
+    layer_norm_eps: z.number().min(0).max(1).default(1e-12),
     hidden_act: z.string().default("gelu"),
     hidden_dropout_prob: rate,
     attention_probs_dropout_prob: rate,
@@ -34,6 +34,7 @@ const SETTINGS = z
     is_decoder: z.boolean().default(false),
     architectures: z.array(z.string()).nullish(),
     id2label: z.record(z.string(), z.string()).optional(),
+    problem_type: z.string().nullish(),
   })
   .refine((settings) => settings.hidden_size % settings.num_attention_heads === 0, "the heads must divide the width");
 
@@ -54,6 +55,8 @@ export interface Config {
   architectures: string[];
   /** A classifier's names for its outputs, by index. */
   outputNames: Record<string, string>;
+  /** What a sequence classifier was trained for, if it says. */
+  problem: string | undefined;
   /** The file as it was, for saving. */
   json: Record<string, unknown>;
 }
@@ -98,6 +101,7 @@ export async function readConfig(source: Source): Promise<Config> {
     attentionDropout: settings.attention_probs_dropout_prob,
     architectures: settings.architectures ?? [],
     outputNames: settings.id2label ?? {},
+    problem: settings.problem_type ?? undefined,
     json: { ...json, model_type: type },
   };
 }

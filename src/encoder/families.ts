@@ -7,14 +7,27 @@ export interface Family {
   /** Positions are counted from just after the padding id. */
   positionsFollowPadding?: true;
   lacksSegments?: true;
+  /** The two layers of its sequence classifier, and what comes between them. */
+  classHead: { hidden: string; activation: "tanh" | "relu"; output: string };
   settingNames?: Record<string, string>;
   weightNames?: [bert: string, own: string][];
 }
 
-const ROBERTA = { prefix: "roberta.", positionsFollowPadding: true } as const;
+const ROBERTA = {
+  prefix: "roberta.",
+  positionsFollowPadding: true,
+  classHead: { hidden: "classifier.dense", activation: "tanh", output: "classifier.out_proj" },
+} as const;
 
 export const FAMILIES = new Map<string, Family>([
-  ["bert", { className: "Bert", prefix: "bert." }],
+  [
+    "bert",
+    {
+      className: "Bert",
+      prefix: "bert.",
+      classHead: { hidden: "pooler.dense", activation: "tanh", output: "classifier" },
+    },
+  ],
   ["roberta", { className: "Roberta", ...ROBERTA }],
   ["xlm-roberta", { className: "XLMRoberta", ...ROBERTA }],
   ["camembert", { className: "Camembert", ...ROBERTA }],
@@ -24,6 +37,7 @@ export const FAMILIES = new Map<string, Family>([
       className: "DistilBert",
       prefix: "distilbert.",
       lacksSegments: true,
+      classHead: { hidden: "pre_classifier", activation: "relu", output: "classifier" },
       settingNames: {
         hidden_size: "dim",
         intermediate_size: "hidden_dim",

@@ -1,21 +1,26 @@
 import { groupedAttention, groupedAttentionFeeds } from "../engine/grouped-attention.js";
+import { release } from "../engine/held.js";
+import { maskedAttention, maskedAttentionFeeds } from "../engine/masked-attention.js";
 import { Program, type Runtime } from "../engine/program.js";
 import { type Tensor, type Values, zeros } from "../engine/tensor.js";
 import { copyRows } from "../engine/values.js";
 import { throwIfAborted } from "../errors.js";
-import type { Precision } from "../options.js";
+import type { Device, Precision } from "../options.js";
 import type { Watch } from "../progress.js";
-import { batchesOf, type Layout, ownedRows, type Window } from "./batches.js";
+import { batchesOf, type Layout, ownedRows, rowCount, type Unit, type Window } from "./batches.js";
 import { EMBEDDED, hiddenStates } from "./bert.js";
 import { embed } from "./embeddings.js";
 import type { Encoder } from "./encoder.js";
+import { openingFeeds } from "./openings.js";
 import { fixedParameters, type Parameters } from "./parameters.js";
+import { giveWay } from "./turns.js";
 
-/** Enough rows for the matrix products to run at full speed, and few enough to stay in the cache. */
-const BATCH_PIECES = 768;
+/** On a CPU, enough rows for the matrix products to run at full speed, and few enough to stay in the cache. */
+const BATCH_PIECES = { cpu: 768, webgpu: 4096 };
 
 export interface Compute extends Runtime {
   precision: Precision;
+  device?: Device;
 }
 
 /** An encoder with its weights fixed, and whatever a head computes from its states, as one program. */
@@ -23,6 +28,7 @@ export class Inference {
   private constructor(
     private readonly encoder: Encoder,
     private readonly program: Program,
+    private readonly device: Device,
   ) {}
 
   /** `finish` always runs in fp32. */
@@ -32,46 +38,66 @@ export class Inference {
     finish: (states: Tensor[], parameters: Parameters) => Tensor[],
     compute: Compute,
   ): Promise<Inference> {
-    const { config, weights } = encoder;
-    const parameters = fixedParameters(weights, compute.precision);
-    const states = hiddenStates(config, depth, parameters, groupedAttention(config.headCount));
-    return new Inference(encoder, await Program.compile(finish(states, fixedParameters(weights, "fp32")), compute));
+    const { config } = encoder;
+    const { precision, device = "cpu" } = compute;
+    // WebGPU has no loops.
+    const attend = device === "cpu" ? groupedAttention(config.headCount) : maskedAttention(config.headCount, 0);
+    const states = hiddenStates(config, depth, fixedParameters(encoder, precision), attend);
+    const outputs = finish(states, fixedParameters(encoder, "fp32"));
+    return new Inference(encoder, await Program.compile(outputs, compute, { device }), device);
   }
 
   run(batch: Pick<Window, "ids">[]): Promise<Values[]> {
+    const { width, headCount } = this.encoder.config;
     const lengths = batch.map(({ ids }) => ids.length);
-    const feeds = groupedAttentionFeeds(lengths, this.encoder.config.width);
-    return this.program.run({ ...feeds, [EMBEDDED]: embed(this.encoder, batch) });
+    const feeds =
+      this.device === "cpu" ? groupedAttentionFeeds(lengths, width) : maskedAttentionFeeds(lengths, headCount);
+    return this.program.run({ ...feeds, ...openingFeeds(lengths), [EMBEDDED]: embed(this.encoder, batch) });
   }
 
   /** The first output's row for each piece of the passages. */
-  perPiece(layout: Layout, watch: Watch = {}): Promise<Values> {
-    return this.#join(layout, "piece", ([first]) => first, watch);
+  async perPiece(layout: Layout, watch: Watch = {}): Promise<Values> {
+    return (await this.join(layout, ["piece"], watch))[0];
   }
 
   /** A row for each word of the passages. `pool` turns a batch's outputs into a row for each word of its windows. */
-  perWord(layout: Layout, pool: Pool, watch: Watch = {}): Promise<Values> {
-    return this.#join(layout, "word", pool, watch);
+  async perWord(
+    layout: Layout,
+    pool: (outputs: Values[], batch: Window[]) => Values | Promise<Values>,
+    watch: Watch = {},
+  ): Promise<Values> {
+    return (await this.join(layout, ["word"], watch, async (outputs, batch) => [await pool(outputs, batch)]))[0];
+  }
+
+  /** Each output's rows for the whole of the passages, given what each has a row for. */
+  async join(
+    layout: Layout,
+    units: Unit[],
+    { signal, onProgress }: Watch,
+    pool = async (outputs: Values[], _batch: Window[]): Promise<Values[]> => outputs,
+  ): Promise<Values[]> {
+    const joined: Values[] = [];
+    let [done, lastBatchMs] = [0, 0];
+    for (const batch of batchesOf(layout.windows, BATCH_PIECES[this.device])) {
+      if (done > 0) await giveWay(lastBatchMs);
+      throwIfAborted(signal);
+      const began = performance.now();
+      const outputs = await this.run(batch);
+      const results = await pool(outputs, batch);
+      units.forEach((unit, index) => {
+        joined[index] ??= zeros([rowCount(layout, unit), results[index].shape[1]]);
+        for (const { from, to, count } of ownedRows(batch, unit))
+          copyRows(results[index], from, joined[index], to, count);
+      });
+      release(outputs);
+      lastBatchMs = performance.now() - began;
+      done += batch.length;
+      onProgress?.({ stage: "encode", done, total: layout.windows.length });
+    }
+    return units.map((_, index) => joined[index] ?? zeros([0, 0]));
   }
 
   release(): Promise<void> {
     return this.program.release();
   }
-
-  async #join(layout: Layout, unit: "piece" | "word", pool: Pool, { signal, onProgress }: Watch): Promise<Values> {
-    const rowCount = (unit === "piece" ? layout.wordStarts : layout.passageStarts).at(-1) as number;
-    let joined: Values | undefined;
-    let done = 0;
-    for (const batch of batchesOf(layout.windows, BATCH_PIECES)) {
-      throwIfAborted(signal);
-      const result = await pool(await this.run(batch), batch);
-      joined ??= zeros([rowCount, result.shape[1]]);
-      for (const { from, to, count } of ownedRows(batch, unit)) copyRows(result, from, joined, to, count);
-      done += batch.length;
-      onProgress?.({ stage: "encode", done, total: layout.windows.length });
-    }
-    return joined ?? zeros([0, 0]);
-  }
 }
-
-type Pool = (outputs: Values[], batch: Window[]) => Values | Promise<Values>;

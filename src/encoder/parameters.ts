@@ -1,8 +1,11 @@
+import { matmul } from "../engine/arithmetic.js";
 import { dropout } from "../engine/dropout.js";
 import { denseInt8 } from "../engine/int8.js";
-import { dense } from "../engine/layers.js";
+import { dense, gelu, quickGelu } from "../engine/layers.js";
 import { constant, input, type Tensor, zeros } from "../engine/tensor.js";
+import type { Precision } from "../options.js";
 import type { Random } from "../random.js";
+import { ADAPTER_RANK, adapterNames } from "./adapters.js";
 import type { Config } from "./config.js";
 import type { Weights } from "./weights.js";
 
@@ -14,12 +17,19 @@ export interface Parameters {
   take(name: string, shape: number[], initialiser?: Initialiser): Tensor;
   /** The layer whose weights are `name.weight` and `name.bias`. */
   dense(name: string, x: Tensor, outputs: number, initialiser?: Initialiser): Tensor;
+  /** The encoder's activation. */
+  activate(x: Tensor): Tensor;
   /** At the encoder's own rate. */
   dropout(x: Tensor): Tensor;
 }
 
+interface Checkpoint {
+  config: Config;
+  weights: Weights;
+}
+
 /** Weights as constants. */
-export function fixedParameters(weights: Weights, precision: "int8" | "fp32"): Parameters {
+export function fixedParameters({ config, weights }: Checkpoint, precision: Precision): Parameters {
   const take = (name: string, shape: number[]): Tensor => constant(weights.read(name, shape));
   return {
     take,
@@ -28,15 +38,13 @@ export function fixedParameters(weights: Weights, precision: "int8" | "fp32"): P
       const bias = take(`${name}.bias`, [outputs]);
       return precision === "int8" ? denseInt8(x, weight, bias) : dense(x, constant(weight), bias);
     },
+    activate: precision === "int8" && config.activation === gelu ? quickGelu : config.activation,
     dropout: (x) => x,
   };
 }
 
 /** Weights as inputs, each of which joins `weights.learned`. One with an initialiser starts afresh. */
-export function learnedParameters(
-  { config, weights }: { config: Config; weights: Weights },
-  random: Random,
-): Parameters {
+export function learnedParameters({ config, weights }: Checkpoint, random: Random): Parameters {
   const take = (name: string, shape: number[], initialiser?: Initialiser): Tensor => {
     const fresh = initialiser && { shape, data: zeros(shape).data.map(() => initialiser(random)) };
     weights.learned.set(name, fresh ?? weights.read(name, shape));
@@ -50,7 +58,33 @@ export function learnedParameters(
         take(`${name}.weight`, [outputs, Number(x.shape[1])], initialiser),
         take(`${name}.bias`, [outputs], initialiser && (() => 0)),
       ),
+    activate: config.activation,
     dropout: (x) => dropout(x, config.dropout),
+  };
+}
+
+/**
+ * The encoder's weights as constants, with a learned adapter on each dense layer from `firstLayer` up, counted from 0.
+ * No weight's gradient is computed, and no gradient goes below that layer.
+ */
+export function adaptedParameters(
+  encoder: Checkpoint,
+  firstLayer: number,
+  precision: Precision,
+  random: Random,
+): Parameters {
+  const [fixed, learned] = [fixedParameters(encoder, precision), learnedParameters(encoder, random)];
+  return {
+    ...fixed,
+    dense(name, x, outputs) {
+      const unchanged = fixed.dense(name, x, outputs);
+      if (Number(name.split(".")[2]) < firstLayer) return unchanged;
+      const [inputs, [downName, upName]] = [Number(x.shape[1]), adapterNames(`${name}.weight`)];
+      const down = learned.take(downName, [ADAPTER_RANK, inputs], uniformFor(inputs));
+      const up = learned.take(upName, [outputs, ADAPTER_RANK], () => 0);
+      return dense(matmul(x, down, { transposeB: true }), up, unchanged);
+    },
+    dropout: learned.dropout,
   };
 }
 

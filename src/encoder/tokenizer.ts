@@ -1,8 +1,9 @@
 import { type Encoding, Tokenizer as Splitter } from "tokenizers";
 import { messageOf } from "../errors.js";
 import { damagedFile } from "../hub/json.js";
+import { casings, hasCase, isCaseless, unglue } from "../text/casing.js";
 import type { Range } from "../text/document.js";
-import { spelling, splitRuns } from "../text/words.js";
+import { spelling, splitRuns, WORD_RULES } from "../text/words.js";
 import type { TokenizerFiles } from "./tokenizer-files.js";
 
 /** A stretch of text that is decoded as one: its words, and each word's piece ids. Every word has a piece. */
@@ -50,12 +51,21 @@ export class Tokenizer {
     const runs = stretches.map(({ text, range }) =>
       splitRuns(text, range).map((run) => ({ ...run, written: text.slice(run.start, run.end) })),
     );
-    const distinct = [...new Map(runs.flat().map((run) => [run.written, run.unspaced]))];
-    const encodings = await this.#encode(distinct.map(([written]) => written));
+    const distinct = new Map(runs.flat().map((run) => [run.written, run.unspaced]));
+    const glued = this.wordRule >= WORD_RULES.unglued ? [...distinct.keys()].map(unglue) : [];
+    const encodings = await this.#encode([...distinct.keys(), ...glued.flat()]);
     const partsOf = new Map(
-      distinct.map(([written, unspaced], index) => [written, this.#parts(written, unspaced, encodings[index])]),
+      Array.from(distinct, ([written, unspaced], index) => {
+        const encoding = encodings.get(written) as Encoding;
+        // A word that the vocabulary has whole, such as `YouTube`, is not glued.
+        const isGlued = glued[index]?.length > 1 && encoding.getLength() > 1;
+        return [
+          written,
+          isGlued ? this.#gluedParts(glued[index], encodings) : this.#parts(written, unspaced, encoding),
+        ];
+      }),
     );
-    return runs.map((passageRuns) => {
+    const passages = runs.map((passageRuns) => {
       const passage: Passage = { words: [], pieces: [] };
       for (const { start, written } of passageRuns) {
         for (const part of partsOf.get(written) as Part[]) {
@@ -69,18 +79,54 @@ export class Tokenizer {
       }
       return passage;
     });
+    if (this.wordRule < WORD_RULES.recased) return passages;
+    return this.recase(passages, ({ words }) => isCaseless(words.map(({ text }) => text)));
   }
 
-  #encode(words: string[]): Promise<Encoding[]> {
-    const shown = words.map((word) => ` ${spelling(word)}`);
-    return this.splitter.encodeBatch(shown, { addSpecialTokens: false });
+  /**
+   * Reads some passages as if their case were lost: each word in the casing that takes the fewest pieces. So `MERKEL` and
+   * `merkel` are both `Merkel`, which the encoder knows.
+   */
+  async recase<Kind extends Passage>(passages: Kind[], isChosen: (passage: Kind) => boolean): Promise<Kind[]> {
+    const chosen = new Set(passages.filter(isChosen));
+    if (chosen.size === 0) return passages;
+    const words = new Set([...chosen].flatMap((passage) => passage.words.map(({ text }) => text).filter(hasCase)));
+    const encodings = await this.#encode([...words].flatMap(casings));
+    const fewest = (word: string): number[] =>
+      casings(word)
+        .map((casing) => this.#ids(encodings.get(casing) as Encoding))
+        .reduce((best, ids) => (ids.length < best.length && !ids.includes(this.unknown) ? ids : best));
+    const piecesOf = new Map(Array.from(words, (word) => [word, fewest(word)]));
+    return passages.map((passage) =>
+      chosen.has(passage)
+        ? { ...passage, pieces: passage.words.map(({ text }, word) => piecesOf.get(text) ?? passage.pieces[word]) }
+        : passage,
+    );
+  }
+
+  async #encode(words: string[]): Promise<Map<string, Encoding>> {
+    const distinct = [...new Set(words)];
+    const shown = distinct.map((word) => ` ${spelling(word)}`);
+    const encodings = await this.splitter.encodeBatch(shown, { addSpecialTokens: false });
+    return new Map(distinct.map((word, index) => [word, encodings[index]]));
+  }
+
+  #ids(encoding: Encoding): number[] {
+    const ids = encoding.getIds();
+    return ids.length > 0 ? ids : [this.unknown];
+  }
+
+  #gluedParts(words: string[], encodings: Map<string, Encoding>): Part[] {
+    let end = 0;
+    return words.map((word) => {
+      end += word.length;
+      return { start: end - word.length, end, pieces: this.#ids(encodings.get(word) as Encoding) };
+    });
   }
 
   #parts(written: string, unspaced: boolean, encoding: Encoding): Part[] {
-    const ids = encoding.getIds();
-    if (!unspaced || ids.length < 2) {
-      return [{ start: 0, end: written.length, pieces: ids.length > 0 ? ids : [this.unknown] }];
-    }
+    const ids = this.#ids(encoding);
+    if (!unspaced || ids.length < 2) return [{ start: 0, end: written.length, pieces: ids }];
     // The tokenizer counts code points of the spelling, after the space.
     const graphemeAt = new Map<number, number>();
     let shownOffset = 1;

@@ -1,100 +1,135 @@
 import { accumulate, type Gradients } from "../engine/adamw.js";
+import { isResident, release } from "../engine/held.js";
 import { maskedAttention, maskedAttentionFeeds } from "../engine/masked-attention.js";
-import type { Runtime } from "../engine/program.js";
+import { download } from "../engine/on-device.js";
+import type { HeldFeeds } from "../engine/program.js";
 import { type Pass, Stage } from "../engine/stage.js";
-import { type Values, zeros } from "../engine/tensor.js";
+import { type Tensor, type Values, zeros } from "../engine/tensor.js";
 import { copyRows } from "../engine/values.js";
+import type { Device, Tuning } from "../options.js";
 import { Random } from "../random.js";
-import { batchesOf, type Layout, ownedRows, type Window } from "./batches.js";
+import { batchesOf, type Layout, ownedRows, rowCount, type Unit, type Window } from "./batches.js";
 import { EMBEDDED, hiddenStates } from "./bert.js";
 import { embed, embeddingGradients } from "./embeddings.js";
 import type { Encoder } from "./encoder.js";
-import { applyMix, depthOf, type MixChoice } from "./mixes.js";
-import type { Parameters } from "./parameters.js";
+import type { Compute } from "./inference.js";
+import { openingFeeds } from "./openings.js";
+import { adaptedParameters, learnedParameters, type Parameters } from "./parameters.js";
 import { embeddingTables } from "./tables.js";
 
-/** Activations take about this many bytes for each piece, layer and unit of width. */
+/** Activations take about this many bytes for each piece, trained layer and unit of width. */
 const ACTIVATION_BYTES = 80;
 
+/** The share of the layers, from the bottom, that get no adapters. They hold what languages have in common. */
+const FROZEN_SHARE = 1 / 3;
+
 export interface TrainableSettings {
-  mix: MixChoice;
-  learnEmbeddings: boolean;
+  /** How many layers run. */
+  depth: number;
+  tune: Tuning;
+  /** What follows the encoder in its graph, and what each of those results has a row for. */
+  finish(states: Tensor[], parameters: Parameters): Tensor[];
+  units: Unit[];
   /** How much memory the activations of one batch may take. */
   batchBytes: number;
 }
 
-/** The encoder and its mix as the first stage of a training step. */
+/** The encoder, with its mix and as much of a head as goes in its graph, as the first stage of a training step. */
 export class TrainableEncoder {
   private constructor(
     private readonly encoder: Encoder,
     private readonly stage: Stage,
-    /** The width of the vectors that it gives. */
-    readonly width: number,
+    private readonly units: Unit[],
+    private readonly device: Device,
+    /** The width of each result. */
+    readonly widths: number[],
     /** The most pieces that it runs at once. */
     readonly batchPieces: number,
   ) {}
 
+  /** `initial` draws the weights that start afresh. */
   static async compile(
     encoder: Encoder,
-    parameters: Parameters,
-    { mix, learnEmbeddings, batchBytes }: TrainableSettings,
-    runtime: Runtime,
+    { depth, tune, finish, units, batchBytes }: TrainableSettings,
+    initial: Random,
+    compute: Compute,
   ): Promise<TrainableEncoder> {
     const { config, weights } = encoder;
-    if (learnEmbeddings) for (const { name, shape } of embeddingTables(config)) parameters.take(name, shape);
+    const { precision, device = "cpu" } = compute;
+    const learned = learnedParameters(encoder, initial);
+    if (tune === "all") for (const { name, shape } of embeddingTables(config)) learned.take(name, shape);
+    const frozen = tune === "adapters" ? Math.floor(FROZEN_SHARE * depth) : 0;
+    const parameters = tune === "adapters" ? adaptedParameters(encoder, frozen, precision, initial) : learned;
     const attend = maskedAttention(config.headCount, config.attentionDropout);
-    const vectors = applyMix(mix, hiddenStates(config, depthOf(mix), parameters, attend), parameters);
-    const isLearned = (name: string): boolean => weights.learned.has(name) || (learnEmbeddings && name === EMBEDDED);
-    const stage = await Stage.compile([vectors], isLearned, runtime);
-    const batchPieces = batchBytes / (ACTIVATION_BYTES * config.width * (depthOf(mix) + 1));
-    return new TrainableEncoder(encoder, stage, Number(vectors.shape[1]), Math.min(batchPieces, 2048));
+    const outputs = finish(hiddenStates(config, depth, parameters, attend), learned);
+    const isLearned = (name: string): boolean => weights.learned.has(name) || (tune === "all" && name === EMBEDDED);
+    const stage = await Stage.compile(outputs, isLearned, compute, device);
+    const batchPieces = Math.min(2048, batchBytes / (ACTIVATION_BYTES * config.width * (depth - frozen + 1)));
+    const widths = outputs.map(({ shape }) => Number(shape[1]));
+    return new TrainableEncoder(encoder, stage, units, device, widths, batchPieces);
   }
 
   /**
-   * Gives a vector for each piece of the passages. Only the last batch's activations are kept, so memory is bounded:
+   * Gives each result for the whole of the passages. Only the last batch's activations are kept, so memory is bounded:
    * `backward` runs the others again, with the same dropout masks.
    */
   async forward(
     layout: Layout,
     random: Random,
-  ): Promise<{ vectors: Values; backward(gradient: Values, into: Gradients): Promise<void> }> {
+  ): Promise<{ results: Values[]; backward(gradients: Values[], into: Gradients): Promise<void> }> {
     const batches = batchesOf(layout.windows, this.batchPieces).map((windows) => ({
       windows,
       seed: random.below(2 ** 32),
     }));
-    const vectors = zeros([layout.wordStarts.at(-1) as number, this.width]);
+    const results = this.units.map((unit, index) => zeros([rowCount(layout, unit), this.widths[index]]));
+    const eachOwned = (windows: Window[], copy: (index: number, from: number, to: number, count: number) => void) => {
+      for (const [index, unit] of this.units.entries())
+        for (const { from, to, count } of ownedRows(windows, unit)) copy(index, from, to, count);
+    };
     let kept: Pass | undefined;
     for (const { windows, seed } of batches) {
-      kept = undefined;
+      kept?.discard();
       kept = await this.#run(windows, seed);
-      for (const { from, to, count } of ownedRows(windows, "piece"))
-        copyRows(kept.outputs[0], from, vectors, to, count);
+      const { outputs } = kept;
+      eachOwned(windows, (index, from, to, count) => copyRows(outputs[index], from, results[index], to, count));
     }
 
-    const backward = async (gradient: Values, into: Gradients): Promise<void> => {
+    const backward = async (gradients: Values[], into: Gradients): Promise<void> => {
       for (const { windows, seed } of batches.toReversed()) {
         const pass = kept ?? (await this.#run(windows, seed));
         kept = undefined;
-        const share = zeros(pass.outputs[0].shape);
-        for (const { from, to, count } of ownedRows(windows, "piece")) copyRows(gradient, to, share, from, count);
-        const gradients = await pass.backward([share]);
-        const embedded = gradients.get(EMBEDDED);
-        gradients.delete(EMBEDDED);
-        accumulate(into, gradients);
-        if (embedded) accumulate(into, embeddingGradients(this.encoder.config, windows, embedded));
+        const shares = pass.outputs.map(({ shape }) => zeros(shape));
+        eachOwned(windows, (index, from, to, count) => copyRows(gradients[index], to, shares[index], from, count));
+        const found = await pass.backward(shares);
+        const embedded = found.get(EMBEDDED);
+        found.delete(EMBEDDED);
+        await accumulate(into, found);
+        if (!embedded) continue;
+        // The tables are looked up outside the graph, so they are trained there too.
+        const rows = isResident(embedded) ? (await download(embedded)).data : embedded;
+        if (isResident(embedded)) release([embedded]);
+        await accumulate(into, embeddingGradients(this.encoder.config, windows, rows));
       }
     };
-    return { vectors, backward };
+    return { results, backward };
   }
 
   release(): Promise<void> {
     return this.stage.release();
   }
 
-  #run(batch: Window[], seed: number): Promise<Pass> {
+  async #run(batch: Window[], seed: number): Promise<Pass> {
     const { config, weights } = this.encoder;
     const lengths = batch.map(({ ids }) => ids.length);
-    const feeds = { ...Object.fromEntries(weights.learned), ...maskedAttentionFeeds(lengths, config.headCount) };
-    return this.stage.forward({ ...feeds, [EMBEDDED]: embed(this.encoder, batch) }, new Random(seed));
+    const feeds: HeldFeeds = {
+      ...Object.fromEntries(weights.learned),
+      ...maskedAttentionFeeds(lengths, config.headCount),
+      ...openingFeeds(lengths),
+      [EMBEDDED]: embed(this.encoder, batch),
+    };
+    for (const name of this.device === "cpu" ? [] : this.stage.learnedNames) {
+      if (weights.learned.has(name)) feeds[name] = await weights.learned.onDevice(name);
+    }
+    return this.stage.forward(feeds, new Random(seed));
   }
 }

@@ -1,13 +1,15 @@
+import { Learned } from "../engine/learned.js";
 import type { Values } from "../engine/tensor.js";
 import { SpanlearnError } from "../errors.js";
 import { type WeightFile, writeWeights } from "../hub/safetensors.js";
+import { adapterNames, mergeAdapter } from "./adapters.js";
 import type { Family } from "./families.js";
 
-const ENCODER_WEIGHT = /^(embeddings|encoder)\./;
+const ENCODER_WEIGHT = /^(embeddings|encoder|pooler)\./;
 
 /** A checkpoint's weights under BERT's names, read as they are needed, beneath those that training has changed. */
 export class Weights {
-  readonly learned = new Map<string, Values>();
+  readonly learned = new Learned();
 
   constructor(
     private readonly file: WeightFile,
@@ -31,7 +33,15 @@ export class Weights {
 
   read(name: string, shape: number[]): Values {
     this.expect(name, shape);
-    return this.learned.get(name) ?? this.file.read(this.#storedName(name));
+    const [down, up] = adapterNames(name).map((part) => this.learned.get(part));
+    const weight = this.learned.get(name) ?? this.file.read(this.#storedName(name));
+    return down && up ? mergeAdapter(weight, down, up) : weight;
+  }
+
+  /** The checkpoint's own weight, whatever training has made of it. */
+  original(name: string): Values | undefined {
+    const storedName = this.#storedName(name);
+    return this.file.shape(storedName) && this.file.read(storedName);
   }
 
   /** Looks rows up in a table without loading it: the words' table is half of a multilingual model. */

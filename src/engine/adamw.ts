@@ -1,4 +1,7 @@
-import { BETA_1, BETA_2, compileAdamKernel } from "./adam-kernel.js";
+import { BETA_1, BETA_2, compileAdamKernel, type Descent } from "./adam-kernel.js";
+import { isResident, type Resident, release } from "./held.js";
+import { Learned } from "./learned.js";
+import { descend, plus, sumOfSquares } from "./on-device.js";
 import { type Values, zeros } from "./tensor.js";
 import { addInto, dot } from "./values.js";
 
@@ -19,60 +22,91 @@ export interface Schedule {
 }
 
 /** A weight's gradient. A table that is looked up by row gives just the rows that were used. */
-export type Gradient = Float32Array | Map<number, Float32Array>;
+export type Gradient = Float32Array | Map<number, Float32Array> | Resident;
 
 export type Gradients = Map<string, Gradient>;
 
 /** Adds `parts` to `totals`, which takes over their memory. */
-export function accumulate<Key>(totals: Map<Key, Gradient>, parts: ReadonlyMap<Key, Gradient>): void {
+export async function accumulate<Key>(totals: Map<Key, Gradient>, parts: ReadonlyMap<Key, Gradient>): Promise<void> {
   for (const [key, part] of parts) {
     const total = totals.get(key);
     if (!total) totals.set(key, part);
-    else if (part instanceof Map) accumulate(total as typeof part, part);
-    else addInto(total as typeof part, part);
+    else if (part instanceof Map) await accumulate(total as typeof part, part);
+    else if (isResident(part)) totals.set(key, await plus(total as typeof part, part));
+    else {
+      addInto(total as typeof part, part);
+      free(new Map([[key, part]]));
+    }
   }
 }
 
-/** Adam with decoupled weight decay (Loshchilov and Hutter, 2019). It updates the weights in place. */
+/** Adam with decoupled weight decay (Loshchilov and Hutter, 2019). It updates each weight where its gradient is. */
 export class AdamW {
-  /** Everything that a resumed run needs, by name: the weights and their two moments. */
-  readonly state: ReadonlyMap<string, Values>;
+  readonly #moments = new Learned();
   readonly #descend = compileAdamKernel();
 
   constructor(
-    weights: ReadonlyMap<string, Values>,
+    private readonly weights: Learned,
     private readonly schedule: Schedule,
   ) {
-    const moments = (kind: string) =>
-      Array.from(weights, ([name, { shape }]): [string, Values] => [`${kind}/${name}`, zeros(shape)]);
-    this.state = new Map([...weights, ...moments("mean"), ...moments("variance")]);
+    for (const [name, { shape }] of weights)
+      for (const moment of momentsOf(name)) this.#moments.set(moment, zeros(shape));
+  }
+
+  /** Everything that a resumed run needs, by name and up to date: the weights and their two moments. */
+  async state(): Promise<Map<string, Values>> {
+    await this.weights.fetch();
+    await this.#moments.fetch();
+    return new Map([...this.weights, ...this.#moments]);
   }
 
   /** Takes step number `step`, counted from 0. Gives false, and changes nothing, if a gradient is not finite. */
-  update(step: number, gradients: Gradients): boolean {
-    const parts = [...gradients.values()].flatMap((gradient) =>
-      gradient instanceof Map ? [...gradient.values()] : [gradient],
-    );
-    const norm = Math.sqrt(parts.reduce((total, part) => total + dot(part, part), 0));
-    if (!Number.isFinite(norm)) return false;
-
-    const rate = learningRateAt(step, this.schedule);
+  async update(step: number, gradients: Gradients): Promise<boolean> {
+    const parts = partsOf(gradients);
+    const squares = parts.reduce((total, part) => total + (isResident(part) ? 0 : dot(part, part)), 0);
+    const norm = Math.sqrt(squares + (await sumOfSquares(parts.filter(isResident))));
     const clip = Math.min(1, this.schedule.maxNorm / (norm + 1e-6));
     // Both bias corrections are folded into the step's size and epsilon.
     const correction = Math.sqrt(1 - BETA_2 ** (step + 1));
-    const size = (rate * correction) / (1 - BETA_1 ** (step + 1));
 
-    for (const [name, gradient] of gradients) {
-      const stored = [name, `mean/${name}`, `variance/${name}`].map((key) => this.state.get(key) as Values);
-      const [{ shape }, state] = [stored[0], stored.map(({ data }) => data)];
-      const shrink = shape.length > 1 ? 1 - rate * this.schedule.weightDecay : 1;
-      const descent = { clip, shrink, size, epsilon: EPSILON * correction };
-      if (gradient instanceof Map)
-        for (const [offset, part] of denseParts(gradient, shape)) this.#descend(state, offset, part, descent);
-      else this.#descend(state, 0, gradient, descent);
+    for (const [name, gradient] of Number.isFinite(norm) ? gradients : []) {
+      const rate = learningRateAt(step, this.schedule) * (this.weights.paces.get(name) ?? 1);
+      const size = (rate * correction) / (1 - BETA_1 ** (step + 1));
+      const shrink = (this.weights.get(name) as Values).shape.length > 1 ? 1 - rate * this.schedule.weightDecay : 1;
+      await this.#move(name, gradient, { clip, shrink, size, epsilon: EPSILON * correction });
     }
-    return true;
+    return Number.isFinite(norm);
   }
+
+  async #move(name: string, gradient: Gradient, descent: Descent): Promise<void> {
+    const places = [name, ...momentsOf(name)].map((key) => ({
+      key,
+      store: key === name ? this.weights : this.#moments,
+    }));
+    if (isResident(gradient)) {
+      const state: Resident[] = [];
+      for (const { key, store } of places) state.push(await store.onDevice(key));
+      const next = await descend(state, gradient, descent);
+      for (const [index, { key, store }] of places.entries()) store.resident.set(key, next[index]);
+      return;
+    }
+    const stored = places.map(({ key, store }) => store.get(key) as Values);
+    const state = stored.map(({ data }) => data);
+    const parts = gradient instanceof Map ? denseParts(gradient, stored[0].shape) : [[0, gradient] as const];
+    for (const [offset, part] of parts) this.#descend(state, offset, part, descent);
+  }
+}
+
+function momentsOf(name: string): string[] {
+  return [`mean/${name}`, `variance/${name}`];
+}
+
+function partsOf(gradients: ReadonlyMap<unknown, Gradient>): (Float32Array | Resident)[] {
+  return [...gradients.values()].flatMap((gradient) => (gradient instanceof Map ? partsOf(gradient) : [gradient]));
+}
+
+export function free(gradients: ReadonlyMap<unknown, Gradient>): void {
+  release(partsOf(gradients).map((part) => (isResident(part) ? part : { shape: [part.length], data: part })));
 }
 
 function learningRateAt(step: number, { learningRate, warmupSteps, steps }: Schedule): number {

@@ -1,4 +1,4 @@
-import { reshape } from "./shapes.js";
+import { reshape, transpose } from "./shapes.js";
 import { integers, operate, type Shape, scalar, type Tensor, withGradient } from "./tensor.js";
 
 type Operand = Tensor | number;
@@ -22,7 +22,10 @@ export function div(a: Operand, b: Operand): Tensor {
 /** A tie passes the gradient to `b`. */
 export function maximum(a: Operand, b: Operand): Tensor {
   return elementwise("Max", a, b, (gradient, larger) => {
-    const toA = mul(gradient, operate("Sign", [sub(larger, b)], larger.shape));
+    const toA = mul(
+      gradient,
+      operate("Cast", [operate("Greater", [larger, asTensor(b)], larger.shape)], larger.shape, { to: 1 }),
+    );
     return [toA, sub(gradient, toA)];
   });
 }
@@ -43,7 +46,11 @@ export function sum(x: Tensor, axis: number): Tensor {
 export function matmul(a: Tensor, b: Tensor, { transposeA = false, transposeB = false, scale = 1 } = {}): Tensor {
   const shape = [...a.shape.slice(0, -2), a.shape.at(transposeA ? -1 : -2), b.shape.at(transposeB ? -2 : -1)] as Shape;
   const attributes = { transA: Number(transposeA), transB: Number(transposeB), alpha: { float: scale } };
-  const product = operate(shape.length === 2 ? "Gemm" : "com.microsoft:FusedMatMul", [a, b], shape, attributes);
+  // On a CPU, the runtime fuses a stack's transposes and scale into its product.
+  const stacked = (): Tensor =>
+    operate("MatMul", [transposeA ? transpose(a) : a, transposeB ? transpose(b) : b], shape);
+  const product =
+    shape.length === 2 ? operate("Gemm", [a, b], shape, attributes) : scale === 1 ? stacked() : mul(stacked(), scale);
   return withGradient(product, [a, b], (gradient) => [
     transposeA
       ? matmul(b, gradient, { transposeA: transposeB, transposeB: true, scale })
@@ -70,7 +77,7 @@ function elementwise(
   b: Operand,
   backward: (gradient: Tensor, result: Tensor) => Tensor[],
 ): Tensor {
-  const operands = [a, b].map((operand) => (typeof operand === "number" ? scalar(operand) : operand));
+  const operands = [a, b].map(asTensor);
   const rank = Math.max(...operands.map(({ shape }) => shape.length));
   const [left, right] = operands.map(({ shape }) => padShape(shape, rank));
   const shape = left.map((size, axis) => (size === 1 ? right[axis] : size));
@@ -78,6 +85,10 @@ function elementwise(
   return withGradient(result, operands, (gradient) =>
     backward(gradient, result).map((share, index) => sumTo(share, operands[index].shape)),
   );
+}
+
+function asTensor(operand: Operand): Tensor {
+  return typeof operand === "number" ? scalar(operand) : operand;
 }
 
 function padShape(shape: Shape, rank: number): Shape {

@@ -3,9 +3,13 @@ import { ancestors, type Tensor } from "./tensor.js";
 
 /**
  * Reverse-mode differentiation. Given a loss's gradient at each of `outputs`, builds its gradient at every tensor
- * that they were computed from.
+ * on the way to those that are wanted.
  */
-export function backpropagate(outputs: Tensor[], outputGradients: Tensor[]): Map<Tensor, Tensor> {
+export function backpropagate(
+  outputs: Tensor[],
+  outputGradients: Tensor[],
+  isWanted: (tensor: Tensor) => boolean,
+): Map<Tensor, Tensor> {
   const gradients = new Map<Tensor, Tensor>();
   const contribute = (tensors: Tensor[], shares: Tensor[]): void => {
     tensors.forEach((tensor, index) => {
@@ -14,7 +18,12 @@ export function backpropagate(outputs: Tensor[], outputGradients: Tensor[]): Map
     });
   };
   contribute(outputs, outputGradients);
-  for (const tensor of [...ancestors(outputs, ({ derivative }) => derivative?.inputs ?? [])].reverse()) {
+  const onTheWay = new Set<Tensor>();
+  const inputsOf = ({ derivative }: Tensor): Tensor[] => derivative?.inputs ?? [];
+  for (const tensor of ancestors(outputs, inputsOf)) {
+    if (isWanted(tensor) || inputsOf(tensor).some((input) => onTheWay.has(input))) onTheWay.add(tensor);
+  }
+  for (const tensor of [...onTheWay].reverse()) {
     const { derivative } = tensor;
     if (derivative) contribute(derivative.inputs, derivative.backward(gradients.get(tensor) as Tensor));
   }

@@ -1,6 +1,6 @@
 import { add, maximum, mul } from "./arithmetic.js";
 import { reshape, transpose } from "./shapes.js";
-import { constant, integers, operate, type Tensor, type Values } from "./tensor.js";
+import { constant, integers, operate, scalar, type Tensor, type Values, withGradient } from "./tensor.js";
 
 const ACTIVATION_LIMIT = 127;
 const ACTIVATION_ZERO = 128;
@@ -10,13 +10,18 @@ const WEIGHT_LIMIT = 63;
 
 /** `dense` in int8, with one scale for each row of `x`, so that no row's result depends on another. */
 export function denseInt8(x: Tensor, weight: Values, bias: Tensor): Tensor {
-  const [rows, outputs] = [x.shape[0], weight.shape[0]];
+  const { bytes, scales } = quantiseWeight(weight);
+  // The operator's own bias would be multiplied by the rows' scales.
+  const y = add(product(x, transpose(bytes), scales), bias);
+  // The weights stay as they are, so only `x` has a gradient. It too is computed in int8.
+  return withGradient(y, [x], (gradient) => [product(mul(gradient, scales), bytes, scalar(1))]);
+}
+
+function product(x: Tensor, matrix: Tensor, columnScales: Tensor): Tensor {
   const { bytes, scales } = quantiseRows(x);
   const zero = constant({ shape: [], data: Uint8Array.of(ACTIVATION_ZERO) }, "uint8");
-  const weights = quantiseWeight(weight);
-  // The operator's own bias would be multiplied by the rows' scales.
-  const inputs = [bytes, transpose(weights.bytes), scales, weights.scales, zero];
-  return add(operate("com.microsoft:MatMulIntegerToFloat", inputs, [rows, outputs]), bias);
+  const inputs = [bytes, matrix, scales, columnScales, zero];
+  return operate("com.microsoft:MatMulIntegerToFloat", inputs, [x.shape[0], matrix.shape[1]]);
 }
 
 interface Quantised {

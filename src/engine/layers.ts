@@ -43,9 +43,14 @@ export function relu(x: Tensor): Tensor {
   return maximum(x, 0);
 }
 
+export function tanh(x: Tensor): Tensor {
+  const y = operate("Tanh", [x], x.shape);
+  return withGradient(y, [x], (gradient) => [mul(gradient, sub(1, mul(y, y)))]);
+}
+
 /** `x Φ(x)` (Hendrycks and Gimpel, 2016). Its slope is `Φ(x) + x φ(x)`. */
-export function gelu(x: Tensor): Tensor {
-  return withGradient(operate("com.microsoft:Gelu", [x], x.shape), [x], (gradient) => {
+export function gelu(x: Tensor, value = operate("com.microsoft:Gelu", [x], x.shape)): Tensor {
+  return withGradient(value, [x], (gradient) => {
     const z = mul(x, Math.SQRT1_2);
     const cumulative = add(mul(operate("Erf", [z], x.shape), 0.5), 0.5);
     const xDensity = mul(z, exp(sub(-Math.log(Math.PI) / 2, mul(z, z))));
@@ -53,10 +58,17 @@ export function gelu(x: Tensor): Tensor {
   });
 }
 
+/**
+ * GELU to within 5e-4, in half the time, for a network whose int8 rounding is far larger. It also adds a bias, which
+ * saves a pass where `x` is a sum that nothing else needs.
+ */
+export function quickGelu(x: Tensor): Tensor {
+  const sum = x.origin.kind === "operation" && x.origin.operation.operator === "Add" ? x.origin.operation.inputs : [];
+  return gelu(x, operate("com.microsoft:FastGelu", sum[1]?.shape.length === 1 ? sum : [x], x.shape));
+}
+
 /** The same paper's approximation by `tanh`. */
 export function geluTanh(x: Tensor): Tensor {
   const inner = mul(mul(x, add(mul(mul(x, x), 0.044715), 1)), Math.sqrt(2 / Math.PI));
-  const tanh = operate("Tanh", [inner], x.shape);
-  withGradient(tanh, [inner], (gradient) => [mul(gradient, sub(1, mul(tanh, tanh)))]);
-  return mul(mul(x, 0.5), add(tanh, 1));
+  return mul(mul(x, 0.5), add(tanh(inner), 1));
 }

@@ -6,8 +6,17 @@ export function reshape(x: Tensor, shape: Shape): Tensor {
   return withGradient(operate("Reshape", [x, sizes], shape), [x], (gradient) => [reshape(gradient, x.shape)]);
 }
 
+/** Swaps the last two axes. */
 export function transpose(matrix: Tensor): Tensor {
-  const transposed = operate("Transpose", [matrix], matrix.shape.toReversed(), {}, matrix.type);
+  const axes = [...matrix.shape.keys()];
+  const perm = [...axes.slice(0, -2), ...axes.slice(-2).reverse()];
+  const transposed = operate(
+    "Transpose",
+    [matrix],
+    perm.map((axis) => matrix.shape[axis]),
+    { perm },
+    matrix.type,
+  );
   return withGradient(transposed, [matrix], (gradient) => [transpose(gradient)]);
 }
 

@@ -1,14 +1,17 @@
+import type { Device } from "../options.js";
 import type { Random } from "../random.js";
 import { drawMask } from "./dropout.js";
 import { backpropagate } from "./gradients.js";
-import { feedOf, Program, type Runtime } from "./program.js";
-import { ancestors, type Data, type Feeds, input, operandsOf, operate, type Tensor, type Values } from "./tensor.js";
+import { type Held, isResident, type Resident, release } from "./held.js";
+import { feedOf, type HeldFeeds, Program, type Runtime } from "./program.js";
+import { ancestors, type Data, input, operandsOf, operate, type Tensor, type Values } from "./tensor.js";
 
-/** A forward half's results. It holds the activations that the backward half needs, until it is dropped. */
+/** A forward half's results. It holds the activations that the backward half needs, until either method frees them. */
 export interface Pass {
   outputs: Values[];
-  /** Takes a loss's gradient at each output, and gives it at each learned input, by name. */
-  backward(outputGradients: Values[]): Promise<Map<string, Float32Array>>;
+  /** Takes a loss's gradient at each output, and gives it at each learned input, by name. A GPU keeps its gradients. */
+  backward(outputGradients: Values[]): Promise<Map<string, Float32Array | Resident>>;
+  discard(): void;
 }
 
 /**
@@ -21,29 +24,40 @@ export class Stage {
     private readonly outputCount: number,
     /** For each input of the backward half, its place among the forward half's inputs and results. */
     private readonly carried: number[],
-    private readonly learnedNames: string[],
+    readonly learnedNames: string[],
   ) {}
 
-  static async compile(outputs: Tensor[], isLearned: (name: string) => boolean, runtime: Runtime): Promise<Stage> {
+  static async compile(
+    outputs: Tensor[],
+    isLearned: (name: string) => boolean,
+    runtime: Runtime,
+    device?: Device,
+  ): Promise<Stage> {
     const computed = new Set([...ancestors(outputs)].flatMap(siblingsOf));
     const fed = [...computed].filter(({ origin }) => origin.kind === "input" || origin.kind === "dropout-mask");
     const outputGradients = outputs.map(({ shape }) => input("gradient", shape));
-    const gradients = backpropagate(outputs, outputGradients);
+    const isWanted = ({ origin }: Tensor): boolean => origin.kind === "input" && isLearned(origin.name);
 
     const learned = new Map<string, Tensor>();
-    for (const [{ origin }, gradient] of gradients) {
+    for (const [{ origin }, gradient] of backpropagate(outputs, outputGradients, isWanted)) {
       if (origin.kind !== "input" || !isLearned(origin.name)) continue;
-      // A graph cannot give one of its own inputs as an output.
-      learned.set(origin.name, outputGradients.includes(gradient) ? copy(gradient) : gradient);
+      // A graph cannot give one of its own inputs as an output, and no two gradients may share their memory.
+      const isTaken = [...outputGradients, ...learned.values()].includes(gradient);
+      learned.set(origin.name, isTaken ? copy(gradient) : gradient);
     }
     const reached = ancestors([...learned.values()], (tensor) => (computed.has(tensor) ? [] : operandsOf(tensor)));
     const needed = [...reached].filter((tensor) => computed.has(tensor) && tensor.origin.kind !== "constant");
-    const results = [...outputs, ...needed.filter(({ origin }) => origin.kind === "operation")];
+    const activations = needed.filter((tensor) => tensor.origin.kind === "operation" && !outputs.includes(tensor));
+    const [results, gradients] = [[...outputs, ...activations], [...learned.values()]];
 
-    const forward = await Program.compileGraph({ inputs: fed, outputs: results }, runtime);
+    const forward = await Program.compileGraph({ inputs: fed, outputs: results }, runtime, {
+      device,
+      resident: activations,
+    });
     const backward = await Program.compileGraph(
-      { inputs: [...needed, ...outputGradients], outputs: [...learned.values()] },
+      { inputs: [...needed, ...outputGradients], outputs: gradients },
       runtime,
+      { device, resident: gradients },
     );
     const available = [...fed, ...results];
     const carried = needed.map((tensor) => available.indexOf(tensor));
@@ -51,22 +65,25 @@ export class Stage {
   }
 
   /** `random` draws the dropout masks: the same stream gives the same pass. */
-  async forward(feeds: Feeds, random: Random): Promise<Pass> {
+  async forward(feeds: HeldFeeds, random: Random): Promise<Pass> {
     const { forward, backward } = this.halves;
     const sizes = namedSizes(forward.inputs, feeds);
-    const fed = forward.inputs.map((tensor): Values<Data> => {
+    const fed = forward.inputs.map((tensor): Held<Data> => {
       if (tensor.origin.kind !== "dropout-mask") return feedOf(tensor, feeds);
       const shape = tensor.shape.map((size) => (typeof size === "number" ? size : sizes[size]));
       return drawMask(shape, tensor.origin.rate, random);
     });
     const results = await forward.apply(fed);
     const available = [...fed, ...results];
+    const discard = (): void => release(results.slice(this.outputCount));
     return {
-      outputs: results.slice(0, this.outputCount),
+      outputs: results.slice(0, this.outputCount) as Values[],
       backward: async (outputGradients) => {
         const gradients = await backward.apply([...this.carried.map((place) => available[place]), ...outputGradients]);
-        return new Map(this.learnedNames.map((name, index) => [name, gradients[index].data]));
+        discard();
+        return new Map(gradients.map((held, index) => [this.learnedNames[index], isResident(held) ? held : held.data]));
       },
+      discard,
     };
   }
 
@@ -85,7 +102,7 @@ function copy(x: Tensor): Tensor {
   return operate("Identity", [x], x.shape);
 }
 
-function namedSizes(inputs: Tensor[], feeds: Feeds): Record<string, number> {
+function namedSizes(inputs: Tensor[], feeds: HeldFeeds): Record<string, number> {
   const named = inputs.filter(({ origin }) => origin.kind === "input");
   return Object.fromEntries(
     named.flatMap((tensor) => tensor.shape.map((size, axis) => [size, feedOf(tensor, feeds).shape[axis]])),

@@ -1,27 +1,38 @@
-import type { Parameters } from "../encoder/parameters.js";
-import type { Tensor, Values } from "../engine/tensor.js";
+import type { Initialiser } from "../encoder/parameters.js";
+import type { Values } from "../engine/tensor.js";
 import { rows } from "../engine/values.js";
-import { spansOfTags, type WordSpan } from "../text/tags.js";
-import { type Chain, viterbi } from "./chain.js";
-import { bestTags, logSumExp } from "./cross-entropy.js";
+import { viterbi, wellFormedChain } from "./chain.js";
+import { bestTags, crossEntropy, logSumExp } from "./cross-entropy.js";
+import { type Decoder, type SpanHead, spansOfPath } from "./span-head.js";
 
-/** The head of `transformers`' token classifiers, under the same weight names: [pieces, tags]. */
-export function linearScores(vectors: Tensor, tagCount: number, parameters: Parameters): Tensor {
-  return parameters.dense("classifier", parameters.dropout(vectors), tagCount, (random) => random.normal(0.02));
-}
+/** How `transformers` starts a new layer. */
+export const smallNormal: Initialiser = (random) => random.normal(0.02);
 
-/**
- * Reads spans from each word's scores. With no `chain`, each word takes its best tag, as in `transformers`.
- * A span's score is the mean probability of its words' tags.
- */
-export function decodeLinear(scores: Values, tags: readonly string[], chain?: Chain): (WordSpan & { score: number })[] {
-  const path = chain ? viterbi(scores, chain) : bestTags(scores);
-  return spansOfTags(path.map((tag) => tags[tag])).map((span) => {
-    let total = 0;
-    for (let word = span.from; word < span.to; word++) {
-      const { data } = rows(scores, word, word + 1);
-      total += Math.exp(data[path[word]] - logSumExp(data));
-    }
-    return { ...span, score: total / (span.to - span.from) };
-  });
+/** The head of `transformers`' token classifiers, under the same weight names. It never emits a stray `I-`. */
+export const linear: SpanHead = {
+  project: (vectors, tagCount, parameters) =>
+    parameters.dense("classifier", parameters.dropout(vectors), tagCount, smallNormal),
+  decoder(tags) {
+    const chain = wellFormedChain(tags);
+    return decoderOf(tags, (scores) => viterbi(scores, chain));
+  },
+};
+
+/** Someone else's token classifier. Each word takes its best tag, as in `transformers`. */
+export const foreignLinear: SpanHead = { ...linear, decoder: (tags) => decoderOf(tags, bestTags) };
+
+function decoderOf(tags: readonly string[], pathOf: (scores: Values) => number[]): Decoder {
+  return {
+    loss(scores, gold, divisor) {
+      const { loss, gradients } = crossEntropy(scores, gold, divisor);
+      return { loss, gradient: gradients[0] };
+    },
+    decode(scores) {
+      const path = pathOf(scores);
+      return spansOfPath(path, tags, (word) => {
+        const { data } = rows(scores, word, word + 1);
+        return Math.exp(data[path[word]] - logSumExp(data));
+      });
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { readManifest } from "../model/manifest.js";
 import type { Watch } from "../progress.js";
 
 /** Opens what a user gave as the encoder: a checkpoint, or a model that was trained from one. */
-export async function openNamedEncoder(name: string, watch: Watch): Promise<Encoder> {
+export async function openNamedEncoder(name: string, watch: Watch, wordRule?: number): Promise<Encoder> {
   const source = await openSource(name, watch);
   if (!(await source.find("config.json")) && (await readManifest(source))) {
     throw new SpanlearnError(
@@ -13,5 +13,5 @@ export async function openNamedEncoder(name: string, watch: Watch): Promise<Enco
       `${name} is a taught model, which has no encoder of its own. To add examples to it, use teach --from.`,
     );
   }
-  return openEncoder(source);
+  return openEncoder(source, wordRule);
 }

@@ -34,9 +34,10 @@ export async function markPassages(
   examples: readonly Example[],
   tokenizer: Tokenizer,
   watch: Watch = {},
+  split = splitPassages,
 ): Promise<MarkedPassage[]> {
   const stretches = examples.flatMap(({ text, spans }, example) => {
-    const own = splitPassages(text, spans).map((range) => ({ text, range, example, inside: [] as Span[] }));
+    const own = split(text, spans).map((range) => ({ text, range, example, inside: [] as Span[] }));
     for (const span of spans)
       own[countWhile(own.length, (index) => own[index].range.end <= span.start)].inside.push(span);
     return own;

@@ -40,11 +40,7 @@ export class HeadStage {
       data: gradients.get(name) as Float32Array,
     }));
     for (const name of this.vectorInputs) gradients.delete(name);
-    accumulate(into, gradients);
+    await accumulate(into, gradients);
     return { loss, inputGradients };
-  }
-
-  release(): Promise<void> {
-    return this.stage.release();
   }
 }

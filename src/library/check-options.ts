@@ -1,7 +1,16 @@
 import { availableParallelism } from "node:os";
 import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
-import { type ComputeOptions, EPISODE_HEAD_NAMES, MIX_NAMES, PRECISIONS, SWEEP_NAMES } from "../options.js";
+import {
+  type ComputeOptions,
+  DEVICES,
+  EPISODE_HEAD_NAMES,
+  MIX_NAMES,
+  PRECISIONS,
+  SPAN_HEAD_NAMES,
+  SWEEP_NAMES,
+  TUNINGS,
+} from "../options.js";
 
 export function whole(least: number, most: number) {
   const error = `a whole number from ${least} to ${most}`;
@@ -28,7 +37,7 @@ const OPTIONS = {
   onProgress: z.instanceof(Function, { error: "a function" }),
   threads: whole(1, 1024),
   precision: oneOf(PRECISIONS),
-  device: oneOf(["cpu"]),
+  device: oneOf(DEVICES),
   threshold: z.number(fraction).min(0, fraction).max(1, fraction),
   labels: listOf(name),
   // Checked by `LabelChoice`, and `dev` and `unlabelled` as they are read.
@@ -84,7 +93,12 @@ const CALLS = {
   load: pick(...SPANS, ...COMPUTE),
   pull: pick("out", "force"),
   teach: pick(...LEARN, "terms", "unlabelled", "from"),
-  train: { ...pick(...FINE_TUNE, "epochs", "batchSize"), head: oneOf(["linear"]) },
+  train: {
+    ...pick(...FINE_TUNE, "epochs", "batchSize", "mix", "layers", "from"),
+    head: oneOf(SPAN_HEAD_NAMES),
+    tune: oneOf(TUNINGS),
+    recipe: oneOf(["paper"]),
+  },
   episodesTrain: pick(...FINE_TUNE, "ways", "shots", "episodes", "head", "mix", "layers"),
   episodesTest: pick(...EXPERIMENT, "ways", "shots", "episodes", "model", "baseline", "dedupe"),
   episodesGrid: {
@@ -137,6 +151,10 @@ export function checkName(what: string, value: unknown): void {
 
 /** The options that can go to the engine's process, with the defaults that every job shares. */
 export function settingsOf<Options extends ComputeOptions>(options: Options) {
-  const { signal, onProgress, threads = availableParallelism(), precision = "int8", ...rest } = options;
-  return { ...rest, threads, precision };
+  const { signal, onProgress, threads = availableParallelism(), device = "cpu", ...rest } = options;
+  const { precision = device === "cpu" ? "int8" : "fp32" } = options;
+  if (precision === "int8" && device !== "cpu") {
+    throw new SpanlearnError("bad-option", `--device ${device} works only in fp32. Leave out --precision.`);
+  }
+  return { ...rest, threads, precision, device };
 }

@@ -3,7 +3,6 @@ import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import { ORIGINS } from "../formats/origin.js";
 import type { Scores } from "../metrics/counts.js";
-import type { History } from "../metrics/history.js";
 import type { Answered } from "../metrics/scoreboard.js";
 import type { Examples, TagOptions } from "../options.js";
 import { REPORT_OPTIONS } from "../report/report-file.js";
@@ -49,7 +48,7 @@ export async function evaluate(model: Model, data: Examples, options: EvaluateOp
     }
   }
 
-  const { history } = model as Model & { history?: History };
+  const { history } = model;
   const settings = { ...model.settings, ...(options.threshold !== undefined && { threshold: options.threshold }) };
   return scoreAndReport(options, { settings, history }, async (board, note) => {
     const answers = answersOf(model, documents(), tagging);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../digest.js";
-import { diskError } from "../hub/disk.js";
+import { diskError, makeFolderDurably, renameDurably } from "../hub/disk.js";
 import { EpisodeSampler } from "../learn/episodes/sampler.js";
 import { type Summary, summarise } from "../metrics/significance.js";
 import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } from "../options.js";
@@ -29,7 +29,7 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
   checkName("`out`, a folder for the results", options.out);
   const { out, encoder = PAPER.encoder, trainEpisodes = PAPER.episodes, testEpisodes = PAPER.testEpisodes } = options;
   const { learningRate = PAPER.learningRate, seeds = 5, seed: firstSeed = 0, onProgress } = options;
-  const { threads, precision } = settingsOf(options);
+  const { threads, precision, device } = settingsOf(options);
   const examples = await gatherCorpus(data, "row", options);
   const dev = await gatherCorpus(options.dev, "dev row", options);
   const test = await gatherCorpus(options.test, "test row", options);
@@ -55,7 +55,16 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
       onProgress?.({ stage: "note", message: `Running ${name}.` });
       const model = join(out, "models", name);
       if (!existsSync(model)) {
-        const settings = { ...cell.setup, encoder, episodes: trainEpisodes, learningRate, seed, threads, precision };
+        const settings = {
+          ...cell.setup,
+          encoder,
+          episodes: trainEpisodes,
+          learningRate,
+          seed,
+          threads,
+          precision,
+          device,
+        };
         const job = { examples, settings: { ...settings, dev, out: model, resume: true } };
         await EngineProcess.once((engine) => engine.call("trainEpisodes", job, options));
       }
@@ -63,7 +72,16 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
         if (!isDue(due)) continue;
         // Every run meets the same test episodes. Each count has its own, so that the sweep's points are independent.
         const { ways, shots } = cell.setup;
-        const settings = { model, ways, shots, episodes: due.testEpisodes, seed: due.testEpisodes, threads, precision };
+        const settings = {
+          model,
+          ways,
+          shots,
+          episodes: due.testEpisodes,
+          seed: due.testEpisodes,
+          threads,
+          precision,
+          device,
+        };
         const result = await EngineProcess.once((engine) =>
           engine.call("testEpisodes", { examples: test, settings }, options),
         );
@@ -88,9 +106,9 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
 async function writeResult(out: string, file: string, result: object): Promise<void> {
   const path = join(out, file);
   try {
-    await mkdir(join(out, "runs"), { recursive: true });
+    await makeFolderDurably(join(out, "runs"));
     await writeFile(`${path}.partial`, `${JSON.stringify(result)}\n`, { flush: true });
-    await rename(`${path}.partial`, path);
+    await renameDurably(`${path}.partial`, path);
   } catch (error) {
     throw diskError("write", path, error);
   }

@@ -1,34 +1,17 @@
 import { SpanlearnError } from "../errors.js";
-import {
-  DEFAULT_ENCODER,
-  type Examples,
-  type LoadOptions,
-  type Pulled,
-  type PullOptions,
-  type TrainOptions,
-  WORD_ENCODER,
-} from "../options.js";
+import { DEFAULT_ENCODER, type LoadOptions, type Pulled, type PullOptions, WORD_ENCODER } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import { checkName, checkOptions, settingsOf } from "./check-options.js";
-import { gatherCorpus } from "./gather.js";
 import type { Model } from "./model.js";
 import { startModel } from "./remote-model.js";
 
-/** Loads a model folder, or a token classifier from the Hugging Face Hub. */
+/** Loads a model folder, or a token or sequence classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {
   checkName("a model's folder or its name on the Hub", model);
   checkOptions(options, "load");
-  const { threads, precision } = settingsOf(options);
-  return startModel(options, (engine) => engine.call("load", { model, compute: { threads, precision } }, options));
-}
-
-/** Fine-tunes an encoder on a corpus, and keeps the epoch that does best on dev data. */
-export async function train(data: Examples, options: TrainOptions = {}): Promise<Model> {
-  checkOptions(options, "train");
-  const examples = await gatherCorpus(data, "example", options);
-  const dev = options.dev === undefined ? undefined : await gatherCorpus(options.dev, "dev example", options);
-  return startModel({}, (engine) =>
-    engine.call("train", { examples, settings: { ...settingsOf(options), dev } }, options),
+  const { threads, precision, device } = settingsOf(options);
+  return startModel(options, (engine) =>
+    engine.call("load", { model, compute: { threads, precision, device } }, options),
   );
 }
 

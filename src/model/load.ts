@@ -4,29 +4,31 @@ import type { Compute } from "../encoder/inference.js";
 import { SpanlearnError } from "../errors.js";
 import { openSource, type Source } from "../hub/source.js";
 import type { Watch } from "../progress.js";
-import { LinearTagger } from "./linear-tagger.js";
-import { isTaught, readManifest } from "./manifest.js";
+import { WORD_RULES } from "../text/words.js";
+import { taskOf } from "./design.js";
+import { isTaught, isTrained, readManifest } from "./manifest.js";
 import type { Tagger } from "./tagger.js";
 import { readTaught } from "./taught-files.js";
 import { taggerOf } from "./taught-model.js";
+import { TrainedTagger } from "./trained-tagger.js";
 
 export async function loadTagger(model: string, compute: Compute, watch: Watch): Promise<Tagger> {
   const source = await openSource(model, watch);
   const manifest = await readManifest(source);
   if (!manifest) {
-    const { architectures } = await readConfig(source);
-    if (!architectures.some((name) => name.endsWith("ForTokenClassification"))) throw onlyAnEncoder(source);
-    return LinearTagger.compile(await openEncoder(source), undefined, compute);
+    if (!taskOf(await readConfig(source))) throw onlyAnEncoder(source);
+    // It may have learned from text without case, which restoring case would make strange to it.
+    return TrainedTagger.compile(await openEncoder(source, WORD_RULES.unglued), undefined, compute);
   }
   const [head] = manifest.heads;
   if (isTaught(head)) return taggerOf(await readTaught(source, manifest, compute, watch), manifest, compute);
-  if (head.kind !== "linear") throw onlyAnEncoder(source);
-  return LinearTagger.compile(await openEncoder(source, manifest.wordRule), { manifest, head }, compute);
+  if (!isTrained(head)) throw onlyAnEncoder(source);
+  return TrainedTagger.compile(await openEncoder(source, manifest.wordRule), manifest, compute);
 }
 
 function onlyAnEncoder({ name }: Source): SpanlearnError {
   return new SpanlearnError(
     "unsupported-model",
-    `${name} is not a token classifier, so it has no labels to tag with. Give it to teach or train as --encoder.`,
+    `${name} is not a classifier, so it has no labels to tag with. Give it to teach or train as --encoder.`,
   );
 }

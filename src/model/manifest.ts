@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
+import { CLASS_COUNTS } from "../heads/classifier.js";
 import { parseModelJson, readModelJson } from "../hub/json.js";
 import type { Source } from "../hub/source.js";
-import { EPISODE_HEAD_NAMES, MIX_NAMES } from "../options.js";
+import { HISTORY } from "../metrics/history.js";
+import { EPISODE_HEAD_NAMES, MIX_NAMES, SPAN_HEAD_NAMES } from "../options.js";
 import { WORD_RULE } from "../text/words.js";
 import { LEFT_OUT, TAUGHT_ENTRIES, type TaughtEntry } from "./taught-entry.js";
 
@@ -22,15 +24,18 @@ const ENCODER = z.object({
   sha256: z.string().optional(),
 });
 
-const HEAD = z.discriminatedUnion("kind", [
-  ...TAUGHT_ENTRIES,
-  z.object({ kind: z.literal("linear"), unit: z.literal("span"), labels: z.array(z.string()), threshold: z.number() }),
-  z.object({
-    kind: z.enum(EPISODE_HEAD_NAMES),
-    unit: z.literal("span"),
-    mix: z.object({ name: z.enum(MIX_NAMES), layers: z.array(z.int().min(0)).min(1) }),
-  }),
-]);
+const MIX = z.object({ name: z.enum(MIX_NAMES), layers: z.array(z.int().min(0)).min(1) });
+
+/** With no `mix`, a head reads the last layer. */
+const trained = { labels: z.array(z.string()).min(1), mix: MIX.optional() };
+const TRAINED_ENTRIES = [
+  z.object({ kind: z.enum(SPAN_HEAD_NAMES), unit: z.literal("span"), ...trained, threshold: z.number() }),
+  z.object({ kind: z.literal("classifier"), unit: z.literal("text"), ...trained, count: z.enum(CLASS_COUNTS) }),
+] as const;
+
+const EPISODE_ENTRY = z.object({ kind: z.enum(EPISODE_HEAD_NAMES), unit: z.literal("span"), mix: MIX });
+
+const HEAD = z.discriminatedUnion("kind", [...TAUGHT_ENTRIES, ...TRAINED_ENTRIES, EPISODE_ENTRY]);
 
 const MANIFEST = z.object({
   /** Each version so far has only added to the one before. */
@@ -42,6 +47,9 @@ const MANIFEST = z.object({
   /** How it was learned, and from how much. Nothing here affects its answers. */
   settings: z.record(z.string(), z.union([z.string(), z.number()])),
   leftOut: z.array(LEFT_OUT).optional(),
+  history: HISTORY.optional(),
+  /** A digest of the data and settings that trained it, by which `--resume` knows that the run has finished. */
+  run: z.string().optional(),
 });
 
 export type Manifest = z.infer<typeof MANIFEST>;
@@ -52,8 +60,16 @@ export function isTaught(head: HeadEntry): head is TaughtEntry {
   return "encoder" in head;
 }
 
-export function createManifest(content: Omit<Manifest, "formatVersion" | "wordRule">): Manifest {
-  return { formatVersion: FORMAT_VERSION, wordRule: WORD_RULE, ...content };
+export function isEpisodic(head: HeadEntry): head is z.infer<typeof EPISODE_ENTRY> {
+  return !("labels" in head);
+}
+
+export function isTrained(head: HeadEntry): head is z.infer<(typeof TRAINED_ENTRIES)[number]> {
+  return !isTaught(head) && !isEpisodic(head);
+}
+
+export function createManifest(content: Omit<Manifest, "formatVersion" | "wordRule">, wordRule = WORD_RULE): Manifest {
+  return { formatVersion: FORMAT_VERSION, wordRule, ...content };
 }
 
 /** Gives nothing for a checkpoint that spanlearn did not write. */

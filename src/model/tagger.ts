@@ -2,7 +2,7 @@ import { groupBySize } from "../encoder/batches.js";
 import type { Passage, Tokenizer } from "../encoder/tokenizer.js";
 import type { Description, SaveOptions, TagOptions } from "../options.js";
 import { rangeOfWords } from "../text/align.js";
-import type { Found, FoundSpan, Word } from "../text/document.js";
+import type { Found, FoundSpan, Range, Word } from "../text/document.js";
 import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
 import { checkDestination, writeFolder } from "./folder.js";
@@ -43,6 +43,29 @@ export async function saveTagger(tagger: Tagger, folder: string, options: SaveOp
 
 export type FoundWords = WordSpan & Pick<FoundSpan, "score" | "examples">;
 
+/** Some passages, each with the index of its text. */
+interface Group {
+  passages: Passage[];
+  owners: number[];
+}
+
+/** The passages of texts, in order, a bounded amount at a time. */
+export async function* passagesOf(
+  texts: string[],
+  tokenizer: Tokenizer,
+  split: (text: string) => Range[] = splitPassages,
+): AsyncGenerator<Group> {
+  const stretches = texts.flatMap((text, owner) => split(text).map((range) => ({ text, range, owner })));
+  for (const group of groupBySize(stretches, ({ range }) => range.end - range.start + 1, GROUP_CHARACTERS)) {
+    yield { passages: await tokenizer.tokenize(group), owners: group.map(({ owner }) => owner) };
+  }
+}
+
+export function spanOfWords({ from, to, label, ...rest }: FoundWords, { words }: Passage, text: string): FoundSpan {
+  const { start, end } = rangeOfWords(words, { from, to });
+  return { start, end, label, text: text.slice(start, end), ...rest };
+}
+
 /** Takes texts to passages, and the runs of words that `find` gives for each back to spans of the texts. */
 export async function tagTexts(
   texts: string[],
@@ -50,15 +73,9 @@ export async function tagTexts(
   find: (passages: Passage[]) => Promise<FoundWords[][]>,
 ): Promise<FoundSpan[][]> {
   const found = texts.map((): FoundSpan[] => []);
-  const stretches = texts.flatMap((text, owner) => splitPassages(text).map((range) => ({ text, range, owner })));
-  for (const group of groupBySize(stretches, ({ range }) => range.end - range.start + 1, GROUP_CHARACTERS)) {
-    const passages = await tokenizer.tokenize(group);
+  for await (const { passages, owners } of passagesOf(texts, tokenizer)) {
     (await find(passages)).forEach((spans, index) => {
-      const { text, owner } = group[index];
-      for (const { from, to, label, ...rest } of spans) {
-        const { start, end } = rangeOfWords(passages[index].words, { from, to });
-        found[owner].push({ start, end, label, text: text.slice(start, end), ...rest });
-      }
+      for (const span of spans) found[owners[index]].push(spanOfWords(span, passages[index], texts[owners[index]]));
     });
   }
   return found;

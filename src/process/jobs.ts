@@ -1,10 +1,12 @@
 import { WEIGHTS_FILE } from "../encoder/encoder.js";
 import type { Compute } from "../encoder/inference.js";
+import { inTurns } from "../encoder/turns.js";
 import { openNamedEncoder } from "../learn/encoders.js";
 import { type EpisodesTestSettings, testEpisodes } from "../learn/episodes/test.js";
 import { type EpisodesTrainSettings, trainEpisodes } from "../learn/episodes/train.js";
 import { type TeachSettings, teach } from "../learn/teach/teach.js";
-import { type TrainSettings, train } from "../learn/train.js";
+import type { Corpus } from "../learn/train/corpus.js";
+import { type TrainSettings, train } from "../learn/train/train.js";
 import { loadTagger } from "../model/load.js";
 import { pull } from "../model/pull.js";
 import { saveTagger, type Tagger, type TaggingOptions, wordsOf } from "../model/tagger.js";
@@ -35,11 +37,11 @@ export const jobs = {
   teach: async ({ examples, settings }: Learning<TeachSettings>, watch: Watch) =>
     hold(await teach(examples, { ...settings, ...watch })),
 
-  train: async ({ examples, settings }: Learning<TrainSettings>, watch: Watch) =>
-    hold(await train(examples, { ...settings, ...watch })),
+  train: async ({ corpus, settings }: { corpus: Corpus; settings: TrainSettings }, watch: Watch) =>
+    hold(await train(corpus, { ...settings, ...watch })),
 
   tag: ({ texts, ...options }: { texts: string[] } & TaggingOptions, { signal }: Watch) =>
-    tagger.tag(texts, { ...options, signal }),
+    inTurns(() => tagger.tag(texts, { ...options, signal })),
 
   words: (texts: string[]) => wordsOf(texts, tagger.tokenizer),
 

@@ -37,6 +37,11 @@ export function splitPassages(text: string, keepWhole: readonly Range[] = []): R
   return between([0, ...cuts.filter((_, index) => !forbidden.has(index))]);
 }
 
+/** Cuts a text only as far as bounds memory, for a model of classes alone, which gains from seeing sentences together. */
+export function splitLongText(text: string): Range[] {
+  return between([0, ...pauses(text, { start: 0, end: text.length }), text.length]);
+}
+
 function between(cuts: number[]): Range[] {
   return cuts.slice(1).map((end, index) => ({ start: cuts[index], end }));
 }

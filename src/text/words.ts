@@ -1,7 +1,11 @@
 import type { Range } from "./document.js";
 
-/** Models record which rule split their words, since a change to it changes their answers. */
-export const WORD_RULE = 2;
+/**
+ * Models record which rule made their words and pieces, since a change to it changes their answers. Each rule adds to
+ * the one before: the second parts glued words, and the third restores case to a passage that has none.
+ */
+export const WORD_RULES = { plain: 1, unglued: 2, recased: 3 } as const;
+export const WORD_RULE: number = WORD_RULES.recased;
 
 /** A word, or a run of a script without spaces, which the tokenizer's pieces split further. */
 export interface Run extends Range {

@@ -2,16 +2,18 @@ import { describe, expect, test } from "vitest";
 import { add, div, exp, matmul, maximum, mul, sub, sum } from "../../src/engine/arithmetic.js";
 import { dropout } from "../../src/engine/dropout.js";
 import { groupedAttention, groupedAttentionFeeds } from "../../src/engine/grouped-attention.js";
+import { isResident, release } from "../../src/engine/held.js";
 import { denseInt8 } from "../../src/engine/int8.js";
-import { dense, gelu, geluTanh, layerNorm, relu, softmax } from "../../src/engine/layers.js";
+import { dense, gelu, geluTanh, layerNorm, quickGelu, relu, softmax } from "../../src/engine/layers.js";
 import { maskedAttention, maskedAttentionFeeds } from "../../src/engine/masked-attention.js";
+import { download } from "../../src/engine/on-device.js";
 import { Program } from "../../src/engine/program.js";
 import { concat, reshape, transpose } from "../../src/engine/shapes.js";
 import { Stage } from "../../src/engine/stage.js";
 import { constant, input, zeros } from "../../src/engine/tensor.js";
-import { rows } from "../../src/engine/values.js";
+import { dot, rows, toUnit } from "../../src/engine/values.js";
 import { Random } from "../../src/random.js";
-import { expectClose, expected, runtime } from "../fixtures.js";
+import { DEVICES, expectClose, expected, runtime } from "../fixtures.js";
 
 const pytorch = expected("operations");
 const LENGTHS = [5, 2, 2, 3];
@@ -49,14 +51,29 @@ function drawn(shape, random) {
   return { shape, data: zeros(shape).data.map(() => random.normal()) };
 }
 
-test.each(Object.keys(OPERATIONS))("%s gives PyTorch's result and gradients", async (name) => {
+const CASES = DEVICES.flatMap((device) => Object.keys(OPERATIONS).map((name) => [name, device]));
+
+// A graph that the GPU cannot run whole does not compile, so these also show where every node ran.
+test.each(CASES)("%s gives PyTorch's result and gradients on %s", async (name, device) => {
   const { inputs, feeds, isLearned } = caseOf(name);
-  const stage = await Stage.compile([OPERATIONS[name](...inputs)], isLearned, runtime);
+  const stage = await Stage.compile([OPERATIONS[name](...inputs)], isLearned, runtime, device);
   const pass = await stage.forward({ ...feeds, ...maskedAttentionFeeds(LENGTHS, 2) }, new Random(0));
   expect(pass.outputs[0].shape).toEqual(pytorch.get(`${name}/result`).shape);
   expectClose(pass.outputs[0].data, pytorch.get(`${name}/result`).data);
   const gradients = await pass.backward([pytorch.get(`${name}/upstream`)]);
-  for (const [key, { data }] of pytorch.under(`${name}/gradient/`)) expectClose(gradients.get(key), data, key);
+  for (const [key, { data }] of pytorch.under(`${name}/gradient/`)) {
+    const gradient = gradients.get(key);
+    expect(isResident(gradient)).toBe(device === "webgpu");
+    expectClose(isResident(gradient) ? (await download(gradient)).data : gradient, data, key);
+  }
+  release([...gradients.values()].filter(isResident));
+});
+
+test("an operation that the GPU lacks is refused, not run on the CPU", async () => {
+  const { inputs } = caseOf("attention");
+  await expect(Program.compile([groupedAttention(2)(...inputs)], runtime, { device: "webgpu" })).rejects.toThrow(
+    "fallback",
+  );
 });
 
 test("attention for inference gives PyTorch's result", async () => {
@@ -120,6 +137,19 @@ describe("int8", () => {
     expectClose(rows(int8, 1, 3).data, rows(fp32, 1, 3).data, "", 1);
     const [alone] = await both(rows(x, 1, 2), weight);
     expect(alone.data).toEqual(rows(int8, 1, 2).data);
+  });
+
+  test("passes a gradient back that is close to fp32's", async () => {
+    const random = new Random(1);
+    const [x, weight, upstream] = [drawn([4, 64], random), drawn([96, 64], random), drawn([4, 96], random)];
+    const [given, bias] = [input("x", ["rows", 64]), constant(drawn([96], random))];
+    const gradients = [];
+    for (const y of [quickGelu(denseInt8(given, weight, bias)), gelu(dense(given, constant(weight), bias))]) {
+      const stage = await Stage.compile([y], () => true, runtime);
+      gradients.push((await (await stage.forward({ x }, random)).backward([upstream])).get("x"));
+    }
+    const [int8, fp32] = gradients.map((gradient) => toUnit(gradient));
+    expect(dot(int8, fp32)).toBeGreaterThan(0.998);
   });
 
   test("does not overflow where every product is at its largest", async () => {

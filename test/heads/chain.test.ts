@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { chainLoss, viterbi, wellFormedChain } from "../../src/heads/chain.js";
-import { decodeLinear } from "../../src/heads/linear.js";
+import { chainLoss, viterbi } from "../../src/heads/chain.js";
+import { foreignLinear, linear } from "../../src/heads/linear.js";
 import { Random } from "../../src/random.js";
 import { tagsOfLabels } from "../../src/text/tags.js";
 
@@ -65,7 +65,11 @@ test.each([
 ])("scores that favour %s give well-formed tags, but open a span in a foreign model", (_, rows, own, foreign) => {
   const tags = tagsOfLabels(["LOC", "PER"]);
   const scores = { shape: [rows.length, tags.length], data: Float32Array.from(rows.flat()) };
-  const decode = (chain) => decodeLinear(scores, tags, chain).map(({ from, to, label }) => `${from}-${to} ${label}`);
-  expect(decode(wellFormedChain(tags))).toEqual(own);
-  expect(decode(undefined)).toEqual(foreign);
+  const decode = (head) =>
+    head
+      .decoder(tags)
+      .decode(scores)
+      .map(({ from, to, label }) => `${from}-${to} ${label}`);
+  expect(decode(linear)).toEqual(own);
+  expect(decode(foreignLinear)).toEqual(foreign);
 });

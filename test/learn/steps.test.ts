@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { chooseMix } from "../../src/encoder/mixes.js";
 import { AdamW } from "../../src/engine/adamw.js";
+import { isResident } from "../../src/engine/held.js";
+import { download } from "../../src/engine/on-device.js";
 import { toDocument } from "../../src/formats/given.js";
 import { compileEpisodeStep, EPISODE_HEADS } from "../../src/learn/episodes/prototypes.js";
 import { markPassages } from "../../src/learn/examples.js";
-import { compileLinearStep } from "../../src/learn/linear-step.js";
+import { compileStep } from "../../src/learn/train/step.js";
+import { designOf } from "../../src/model/design.js";
 import { EPISODE_HEAD_NAMES, MIX_NAMES } from "../../src/options.js";
 import { Random } from "../../src/random.js";
-import { encoderAt, expectClose, expected, runtime, tiny } from "../fixtures.js";
+import { DEVICES, encoderAt, expectClose, expected, runtime, tiny } from "../fixtures.js";
 
 const labels = ["LOC", "PER"];
 
@@ -19,10 +22,11 @@ function marked(reference, encoder) {
   return Promise.all(["support", "queries"].map((key) => markPassages(documents(key), encoder.tokenizer)));
 }
 
-function expectGradients(gradients, wanted) {
+async function expectGradients(gradients, wanted) {
   expect([...gradients.keys()].sort()).toEqual([...wanted.keys()].sort());
   for (const [name, { shape, data }] of wanted) {
-    const gradient = gradients.get(name);
+    const given = gradients.get(name);
+    const gradient = isResident(given) ? (await download(given)).data : given;
     const whole = gradient instanceof Map ? new Float32Array(data.length) : gradient;
     if (gradient instanceof Map) for (const [row, part] of gradient) whole.set(part, row * shape[1]);
     expectClose(whole, data, name);
@@ -30,16 +34,13 @@ function expectGradients(gradients, wanted) {
 }
 
 describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
-  test("steps of a linear head give PyTorch's losses, gradients and weights", async () => {
+  test.each(DEVICES)("steps of a linear head on %s give PyTorch's losses, gradients and weights", async (device) => {
     const reference = expected("linear-steps");
     const encoder = await encoderAt(tiny());
     const { learned } = encoder.weights;
-    const step = await compileLinearStep(
-      encoder,
-      { labels, learnEmbeddings: true, batchBytes },
-      new Random(0),
-      runtime,
-    );
+    const design = designOf({ heads: [{ kind: "linear", unit: "span", labels }], windowPieces: 256 }, encoder.config);
+    const settings = { tune: "all", taggedPieces: "first", batchBytes };
+    const step = await compileStep(encoder, design, settings, new Random(0), { ...runtime, device });
     for (const [name, { data }] of expected("tiny/bert/model").under("classifier.")) {
       learned.get(`classifier.${name}`).data.set(data);
     }
@@ -52,15 +53,58 @@ describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
     });
     const batches = await marked(reference, encoder);
     for (const index of [0, 1, 2, 3]) {
-      const { loss, gradients } = await step.run(batches[index % 2], new Random(0));
+      const { loss, gradients } = await step.run(
+        batches[index % 2].map((passage) => ({ passages: [passage], isMarked: true })),
+        new Random(0),
+      );
       expectClose([loss], reference.get(`loss/${index}`).data);
-      if (index === 0) expectGradients(gradients, reference.under("gradient/"));
-      expect(optimiser.update(index, gradients)).toBe(true);
+      if (index === 0) await expectGradients(gradients, reference.under("gradient/"));
+      expect(await optimiser.update(index, gradients)).toBe(true);
     }
+    // All but the three tables, which are looked up outside the graph.
+    expect(learned.resident.size).toBe(device === "cpu" ? 0 : learned.size - 3);
+    await learned.fetch();
     // A key's bias cannot change a softmax. Its gradient is rounding error, which Adam scales up in either library.
     const after = [...reference.under("after/")].filter(([name]) => !name.endsWith("key.bias"));
     for (const [name, { data }] of after) expectClose(learned.get(name).data, data, name);
   });
+
+  const HEADS = [
+    ["linear", "one", "cpu"],
+    ["linear", "one", "webgpu"],
+    ["crf", "any", "cpu"],
+    ["bilstm-crf", "one", "cpu"],
+  ];
+  test.each(HEADS)(
+    "adapters under a %s head, with %s class a text, give PyTorch's gradients on %s",
+    async (kind, count, device) => {
+      const reference = expected("heads");
+      const encoder = await encoderAt(tiny("roberta"));
+      const heads = [
+        { kind, unit: "span", labels },
+        { kind: "classifier", unit: "text", labels: ["a", "b", "c"], count },
+      ];
+      const design = designOf({ heads, windowPieces: 256 }, encoder.config);
+      const settings = { tune: "adapters", taggedPieces: "first", batchBytes: batchBytes / 4 };
+      const step = await compileStep(encoder, design, settings, new Random(0), { ...runtime, device });
+      for (const [name, { data }] of reference.under(`${kind}/weight/`))
+        encoder.weights.learned.get(name).data.set(data);
+
+      const passages = await markPassages(
+        reference.list("lines").map((line) => toDocument(line, "")),
+        encoder.tokenizer,
+      );
+      const classes = reference.list("classes")[count].map((row) => heads[1].labels.filter((_, index) => row[index]));
+      const items = passages.map((passage, index) => ({
+        passages: [passage],
+        isMarked: true,
+        classes: classes[index],
+      }));
+      const { loss, gradients } = await step.run(items, new Random(0));
+      expectClose([loss], reference.get(`${kind}/loss`).data);
+      await expectGradients(gradients, reference.under(`${kind}/gradient/`));
+    },
+  );
 
   const networks = EPISODE_HEAD_NAMES.flatMap((head) => MIX_NAMES.map((mix) => [head, mix]));
   test.each(networks)("an episode of %s over %s gives PyTorch's loss and gradients", async (head, mix) => {
@@ -74,7 +118,7 @@ describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
     const random = Object.assign(new Random(0), { normal: (deviation) => deviation * Math.sin(draws++) });
     const { loss, gradients } = await step(labels, ...(await marked(reference, encoder)), random);
     expectClose([loss], reference.get(`${mix}/loss`).data);
-    expectGradients(gradients, reference.under(`${mix}/gradient/`));
+    await expectGradients(gradients, reference.under(`${mix}/gradient/`));
   });
 });
 

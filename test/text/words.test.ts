@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isCaseless, unglue } from "../../src/text/casing.js";
 import { spelling, splitRuns } from "../../src/text/words.js";
 
 const runsOf = (text) => splitRuns(text, { start: 0, end: text.length });
@@ -53,3 +54,23 @@ test("words begin and end on graphemes, and leave out nothing visible", () => {
 test("a word of ten million letters is covered to its end", () => {
   expect(runsOf("é".repeat(1e7)).at(-1).end).toBe(1e7);
 });
+
+test.each([
+  [
+    "AngelaMerkel inParis derUSA àLyon 1990Berlin FCBayern caféZürich",
+    "Angela Merkel in Paris der USA à Lyon 1990 Berlin FC Bayern café Zürich",
+  ],
+  ["McDonald MacLeod iPhone eBay mRNA PhD CDs 4K Oslo NATO", "McDonald MacLeod iPhone eBay mRNA PhD CDs 4K Oslo NATO"],
+])("%j parts where its case shows a lost space, composed or not", (text, parted) => {
+  for (const form of ["NFC", "NFD"]) {
+    expect(text.normalize(form).split(" ").flatMap(unglue).join(" ")).toBe(parted.normalize(form));
+  }
+});
+
+test.each([
+  ["DIE STRAßE 5", true],
+  ["die straße", true],
+  ["Die straße", false],
+  ["NATO 5 .", false],
+  ["王 小", false],
+])("whether %j has lost its case: %s", (text, answer) => expect(isCaseless(text.split(" "))).toBe(answer));

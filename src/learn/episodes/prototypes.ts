@@ -3,9 +3,9 @@ import type { Encoder } from "../../encoder/encoder.js";
 import { type Compute, Inference } from "../../encoder/inference.js";
 import { applyMix, depthOf, type MixChoice } from "../../encoder/mixes.js";
 import { fixedParameters, learnedParameters, type Parameters } from "../../encoder/parameters.js";
-import { TrainableEncoder } from "../../encoder/trainable.js";
+import { TrainableEncoder, type TrainableSettings } from "../../encoder/trainable.js";
 import type { Gradients } from "../../engine/adamw.js";
-import { Program, type Runtime } from "../../engine/program.js";
+import { Program } from "../../engine/program.js";
 import { input, type Tensor, type Values, zeros } from "../../engine/tensor.js";
 import { joinRows, rows } from "../../engine/values.js";
 import { paCrf } from "../../heads/pa-crf.js";
@@ -30,12 +30,13 @@ export interface Network {
 }
 
 /** The loss of an episode, and its gradients through the prototypes into the whole encoder. */
-export async function compileEpisodeStep(network: Network, batchBytes: number, initial: Random, runtime: Runtime) {
+export async function compileEpisodeStep(network: Network, batchBytes: number, initial: Random, compute: Compute) {
   const { encoder, mix, head, windowPieces } = network;
-  const parameters = learnedParameters(encoder, initial);
-  const body = await TrainableEncoder.compile(encoder, parameters, { mix, learnEmbeddings: true, batchBytes }, runtime);
-  const scores = headScores(head, body.width, parameters);
-  const headStage = await HeadStage.compile(scores, ["support", "query"], encoder.weights, runtime);
+  const finish = (states: Tensor[], parameters: Parameters): Tensor[] => [applyMix(mix, states, parameters)];
+  const settings: TrainableSettings = { depth: depthOf(mix), tune: "all", finish, units: ["piece"], batchBytes };
+  const body = await TrainableEncoder.compile(encoder, settings, initial, compute);
+  const scores = headScores(head, body.widths[0], learnedParameters(encoder, initial));
+  const headStage = await HeadStage.compile(scores, ["support", "query"], encoder.weights, compute);
 
   return async (labels: string[], support: MarkedPassage[], queries: MarkedPassage[], random: Random) => {
     const passages = [...support, ...queries];
@@ -45,7 +46,10 @@ export async function compileEpisodeStep(network: Network, batchBytes: number, i
     const split = queryRows[0].from;
     const sequences = queryRows.map(({ from, to }) => ({ from: from - split, to: to - split }));
 
-    const { vectors, backward } = await body.forward(layout, random);
+    const {
+      results: [vectors],
+      backward,
+    } = await body.forward(layout, random);
     const feeds = {
       support: rows(vectors, 0, split),
       supportTags: oneHot(tags.slice(0, split), labels),
@@ -54,7 +58,7 @@ export async function compileEpisodeStep(network: Network, batchBytes: number, i
     const gradients: Gradients = new Map();
     const lossOf = (outputs: Values[]) => head.loss(outputs, sequences, tags.slice(split), random);
     const { loss, inputGradients } = await headStage.run(feeds, random, lossOf, gradients);
-    await backward(joinRows(inputGradients), gradients);
+    await backward([joinRows(inputGradients)], gradients);
     return { loss, gradients };
   };
 }
@@ -72,7 +76,7 @@ export function prototypeDetector(
     const finish = (states: Tensor[], parameters: Parameters): Tensor[] => [applyMix(mix, states, parameters)];
     const inference = await Inference.compile(encoder, depthOf(mix), finish, compute);
     const vectors = await inference.perPiece(layout, compute).finally(() => inference.release());
-    const scoring = headScores(head, vectors.shape[1], fixedParameters(encoder.weights, "fp32"));
+    const scoring = headScores(head, vectors.shape[1], fixedParameters(encoder, "fp32"));
     const program = await Program.compile(scoring, compute);
 
     const encoded = new Map<number, Encoded[]>(used.map((row) => [row, []]));

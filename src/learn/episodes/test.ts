@@ -3,7 +3,7 @@ import type { Compute } from "../../encoder/inference.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { SpanlearnError } from "../../errors.js";
 import { openSource } from "../../hub/source.js";
-import { readManifest } from "../../model/manifest.js";
+import { isEpisodic, readManifest } from "../../model/manifest.js";
 import { type EpisodesResult, type EpisodesTestOptions, PAPER } from "../../options.js";
 import type { Example } from "../../text/document.js";
 import { mergeExamples } from "../examples.js";
@@ -41,7 +41,7 @@ async function chooseDetector(
   const source = await openSource(model, options);
   const manifest = await readManifest(source);
   const head = manifest?.heads[0];
-  if (!manifest || !head || !("mix" in head)) {
+  if (!manifest || !head || !isEpisodic(head)) {
     throw new SpanlearnError(
       "unsupported-model",
       `${model} was not made by episodes train. To test teaching on top of it, give it as --encoder.`,

@@ -1,3 +1,4 @@
+import { digest } from "../../digest.js";
 import type { Compute } from "../../encoder/inference.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { modelCard } from "../../model/card.js";
@@ -7,9 +8,11 @@ import { createManifest, MANIFEST_FILE, type Manifest } from "../../model/manife
 import { type EpisodesTrainOptions, PAPER } from "../../options.js";
 import { Random } from "../../random.js";
 import type { Example } from "../../text/document.js";
+import { WORD_RULE } from "../../text/words.js";
+import { checkStart, finishedRun, hashInputs, saveResult } from "../destination.js";
 import { openNamedEncoder } from "../encoders.js";
 import { type MarkedPassage, markPassages } from "../examples.js";
-import { checkStart, hashInputs, runCourse, saveResult } from "../loop.js";
+import { runCourse } from "../loop.js";
 import { measureEpisodes } from "./measure.js";
 import { compileEpisodeStep, EPISODE_HEADS, prototypeDetector } from "./prototypes.js";
 import { EpisodeSampler } from "./sampler.js";
@@ -32,11 +35,11 @@ export async function trainEpisodes(
 ): Promise<Manifest["settings"]> {
   const { ways = PAPER.ways, shots = PAPER.shots, episodes = PAPER.episodes, head = PAPER.head } = options;
   const { learningRate = PAPER.learningRate, seed = 0, signal } = options;
-  await checkStart(options);
+  const wordRule = Number((await checkStart(options))?.wordRule ?? WORD_RULE);
   const sampler = new EpisodeSampler(examples, { ways, shots }, "training data", options);
   const devSampler = new EpisodeSampler(options.dev, { ways, shots }, "dev data", options);
 
-  const encoder = await openNamedEncoder(options.encoder ?? PAPER.encoder, options);
+  const encoder = await openNamedEncoder(options.encoder ?? PAPER.encoder, options, wordRule);
   const mix = chooseMix(options.mix ?? PAPER.mix, options.layers, encoder.config.layerCount);
   const network = { encoder, mix, head: EPISODE_HEADS[head], windowPieces: PAPER.windowPieces };
   const passages = examples.map((): MarkedPassage[] => []);
@@ -48,9 +51,12 @@ export async function trainEpisodes(
   const detector = prototypeDetector(network, { ...options, onProgress: undefined });
   const settings = { head, mix: mix.name, layers: mix.layers.join(), ways, shots, episodes, learningRate, seed };
   const hashes = await hashInputs(examples, options.dev, encoder);
-  const best = await runCourse(
+  const run = { command: "episodes train", ...hashes, ...settings, precision: options.precision, wordRule };
+  const finished = await finishedRun(run, options);
+  if (finished) return finished.settings;
+  const { best } = await runCourse(
     {
-      run: { command: "episodes train", ...hashes, ...settings, precision: options.precision },
+      run,
       weights: encoder.weights.learned,
       // A short run would spend most of its steps on the paper's warm-up of 100.
       schedule: {
@@ -68,21 +74,26 @@ export async function trainEpisodes(
       dev: {
         every: Math.max(150, Math.ceil(episodes / 40)),
         inEpochs: false,
-        f1: async () =>
-          (await measureEpisodes(devSampler, detector, { episodes: Math.min(DEV_EPISODES, episodes), seed: 0, signal }))
-            .f1,
+        async score() {
+          const testing = { episodes: Math.min(DEV_EPISODES, episodes), seed: 0, signal };
+          return { f1: (await measureEpisodes(devSampler, detector, testing)).f1 };
+        },
       },
     },
     options,
   );
 
   const { name, commit } = encoder.source;
-  const manifest = createManifest({
-    windowPieces: network.windowPieces,
-    encoders: [{ name, commit, folder: "." }],
-    heads: [{ kind: head, unit: "span", mix }],
-    settings: { ...settings, ...(best && { keptEpisode: best.step, devF1: best.f1 }) },
-  });
+  const manifest = createManifest(
+    {
+      windowPieces: network.windowPieces,
+      encoders: [{ name, commit, folder: "." }],
+      heads: [{ kind: head, unit: "span", mix }],
+      settings: { ...settings, ...(best && { keptEpisode: best.step, devF1: best.f1 }) },
+      run: digest(run),
+    },
+    wordRule,
+  );
   await saveResult(options, async (draft) => {
     const own = [...encoder.weights.learned.keys()].filter((weight) => /^(mix|head)\./.test(weight));
     const architectures = [`${encoder.config.family.className}Model`];

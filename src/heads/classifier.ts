@@ -1,0 +1,60 @@
+import type { Family } from "../encoder/families.js";
+import { openings } from "../encoder/openings.js";
+import type { Parameters } from "../encoder/parameters.js";
+import { relu, tanh } from "../engine/layers.js";
+import type { Tensor } from "../engine/tensor.js";
+import type { FoundClass } from "../text/document.js";
+import { logSumExp } from "./cross-entropy.js";
+import { smallNormal } from "./linear.js";
+
+/** How many classes a text has: exactly one, at least one, or any number. */
+export const CLASS_COUNTS = ["one", "some", "any"] as const;
+
+export interface Classes {
+  labels: string[];
+  count: (typeof CLASS_COUNTS)[number];
+}
+
+/** The head of `transformers`' sequence classifiers: [windows, classes]. A text's scores are its windows' mean. */
+export function classScores(
+  vectors: Tensor,
+  { labels }: Classes,
+  layers: Family["classHead"],
+  parameters: Parameters,
+): Tensor {
+  const hidden = parameters.dense(layers.hidden, openings(vectors), Number(vectors.shape[1]), smallNormal);
+  const activated = { tanh, relu }[layers.activation](hidden);
+  return parameters.dense(layers.output, parameters.dropout(activated), labels.length, smallNormal);
+}
+
+function probabilities(scores: number[], { count }: Classes): number[] {
+  const normaliser = logSumExp(scores);
+  return scores.map((score) => (count === "one" ? Math.exp(score - normaliser) : 1 / (1 + Math.exp(-score))));
+}
+
+/** Cross-entropy over the classes, or summed over each alone. Copies of a text that disagree share its one class. */
+export function classLoss(scores: number[], gold: string[], classes: Classes): { loss: number; gradient: number[] } {
+  const isOne = classes.count === "one";
+  const targets = classes.labels.map((label) => Number(gold.includes(label)) / (isOne ? gold.length : 1));
+  const normaliser = isOne ? logSumExp(scores) : scores.reduce((sum, score) => sum + logSumExp([0, score]), 0);
+  return {
+    loss: scores.reduce((loss, score, index) => loss - targets[index] * score, normaliser),
+    gradient: probabilities(scores, classes).map((probability, index) => probability - targets[index]),
+  };
+}
+
+/** The classes that a text has or, with `all`, every class. Best first. */
+export function decodeClasses(
+  scores: number[],
+  classes: Classes,
+  { all, threshold }: { all?: boolean; threshold?: number },
+): FoundClass[] {
+  const { labels, count } = classes;
+  const ranked = probabilities(scores, classes)
+    .map((score, index) => ({ label: labels[index], score }))
+    .sort((a, b) => b.score - a.score);
+  if (all) return ranked;
+  const candidates = count === "one" ? ranked.slice(0, 1) : ranked;
+  if (threshold !== undefined) return candidates.filter(({ score }) => score >= threshold);
+  return candidates.filter(({ score }, rank) => score > 0.5 || (rank === 0 && count !== "any"));
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../digest.js";
+import { type Encoder, WEIGHTS_FILE } from "../encoder/encoder.js";
+import { SpanlearnError } from "../errors.js";
+import { openSource } from "../hub/source.js";
+import { checkDestination, writeFolder } from "../model/folder.js";
+import { MANIFEST_FILE, type Manifest, readManifest } from "../model/manifest.js";
+import { Checkpoint, type Run } from "./checkpoint.js";
+import type { LoopOptions } from "./loop.js";
+
+/**
+ * Refuses, before any work, to run where that would overwrite a model or a stopped run. Gives the settings of a stopped
+ * run that an earlier release began.
+ */
+export async function checkStart({ out, resume, force, encoder, from }: LoopOptions): Promise<Run | undefined> {
+  if (out === undefined) {
+    if (resume) throw new SpanlearnError("bad-option", "To resume, give the `out` of the run that was stopped.");
+    return undefined;
+  }
+  const checkpoint = new Checkpoint(out);
+  if (checkpoint.exists && !resume && !force) {
+    throw new SpanlearnError(
+      "exists",
+      `${checkpoint.path} holds a stopped run. Add --resume to go on, or --force to start again.`,
+    );
+  }
+  await checkDestination(out, force || resume, [encoder ?? [], from ?? []].flat());
+  return resume ? checkpoint.earlierRun() : undefined;
+}
+
+/** Where there is nothing to resume because this very run has finished, gives its model's manifest. */
+export async function finishedRun(
+  run: Run,
+  { out, resume, force, onProgress }: LoopOptions,
+): Promise<Manifest | undefined> {
+  if (out === undefined || !resume || new Checkpoint(out).exists) return undefined;
+  const manifest = existsSync(join(out, MANIFEST_FILE)) ? await readManifest(await openSource(out)) : undefined;
+  if (manifest?.run === digest(run)) {
+    onProgress?.({ stage: "note", message: "This run has already finished." });
+    return manifest;
+  }
+  await checkDestination(out, force);
+  return undefined;
+}
+
+/** Saves a finished run's model in place of its checkpoint. It ignores Ctrl-C, which would lose more than it saves. */
+export async function saveResult(
+  { out, resume, force }: LoopOptions,
+  fill: (draft: string) => Promise<void>,
+): Promise<void> {
+  if (out === undefined) return;
+  await writeFolder(out, { force: force || resume }, fill);
+  await new Checkpoint(out).remove();
+}
+
+/** What tells one run's data and encoder from another's. */
+export async function hashInputs(examples: object[], dev: object[], { source }: Encoder): Promise<Run> {
+  return { data: digest(examples), dev: digest(dev), encoder: await source.sha256(WEIGHTS_FILE) };
+}

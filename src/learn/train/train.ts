@@ -1,0 +1,130 @@
+import { digest } from "../../digest.js";
+import type { Compute } from "../../encoder/inference.js";
+import { SpanlearnError } from "../../errors.js";
+import { designOf } from "../../model/design.js";
+import { loadTagger } from "../../model/load.js";
+import { createManifest, type Manifest } from "../../model/manifest.js";
+import type { Tagger } from "../../model/tagger.js";
+import { TrainedTagger } from "../../model/trained-tagger.js";
+import { DEFAULT_ENCODER, type TrainOptions } from "../../options.js";
+import { Random } from "../../random.js";
+import { checkStart, finishedRun, hashInputs, saveResult } from "../destination.js";
+import { openNamedEncoder } from "../encoders.js";
+import { runCourse } from "../loop.js";
+import { type Corpus, classCountOf, countLabels, type Labelled, labelsIn, mergeCorpus, setAside } from "./corpus.js";
+import { scoreDev } from "./dev.js";
+import { carryOver, openEarlier } from "./earlier.js";
+import { chooseHeads } from "./heads.js";
+import { itemsOf, loseCase } from "./items.js";
+import { DEFAULT_RECIPE, PAPER_RECIPE, type Recipe, recipeOf } from "./recipes.js";
+import { compileStep } from "./step.js";
+
+/** Names for the seed's independent streams. */
+const [SPLIT, INITIAL, ORDER, STEP, CASE] = [0, 1, 2, 3, 4];
+
+/** How much memory one batch's activations may take. Each further batch of a step adds up a gradient for every weight. */
+const BATCH_BYTES = { adapters: 3e8, layers: 8e8, all: 8e8 };
+
+export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus };
+
+/** Fine-tunes an encoder under heads for the spans and classes that the corpus has. */
+export async function train(corpus: Corpus, options: TrainSettings): Promise<Tagger> {
+  const earlierRun = await checkStart(options);
+  const recipe = earlierRun ? recipeOf(earlierRun) : options.recipe ? PAPER_RECIPE : DEFAULT_RECIPE;
+  const tune = options.tune ?? recipe.tune(options.learningRate !== undefined);
+  const { seed = 0, learningRate = recipe.learningRate(tune), precision } = options;
+  const { wordRule, windowPieces, taggedPieces, caselessShare } = recipe;
+  const { kept, dev } = divide(corpus, recipe, options);
+
+  const earlier = options.from === undefined ? undefined : await openEarlier(options.from, wordRule, options);
+  const encoder = earlier?.encoder ?? (await openNamedEncoder(options.encoder ?? DEFAULT_ENCODER, options, wordRule));
+  const heads = chooseHeads(kept, classCountOf(corpus.classified), earlier, encoder.config, options);
+  const design = designOf({ heads, windowPieces }, encoder.config);
+  if (taggedPieces === "all" && design.spans && design.spans.name !== "linear") {
+    throw new SpanlearnError(
+      "bad-option",
+      `--head ${design.spans.name} tags words, and --recipe paper tags pieces. Choose one.`,
+    );
+  }
+  const data = (await earlier?.complete(kept)) ?? kept;
+  const items = await itemsOf(data, design, encoder.tokenizer, options);
+  if (items.length === 0)
+    throw new SpanlearnError("bad-data", "No labelled text has a word in it. Check the text column.");
+
+  const batchSize = options.batchSize ?? recipe.batchSize(items.length);
+  const stepsInEpoch = Math.ceil(items.length / batchSize);
+  const epochs = options.epochs ?? recipe.epochs(stepsInEpoch);
+  const steps = epochs * stepsInEpoch;
+  const settings = {
+    ...{ examples: kept.length, devExamples: dev.length, epochs, batchSize, learningRate, seed },
+    ...{ tune, head: design.spans?.name ?? "linear", mix: design.mix.name },
+    ...(options.layers && { layers: design.mix.layers.join() }),
+    ...(options.recipe && { recipe: options.recipe }),
+  };
+  const method = { precision, wordRule, caselessShare, taggedPieces };
+  const run = { command: "train", ...(await hashInputs(data, dev, encoder)), ...settings, ...method };
+  if (await finishedRun(run, options)) return loadTagger(options.out as string, options, options);
+
+  const { name, commit } = encoder.source;
+  const compileTagger = (results: Partial<Manifest> = {}): Promise<TrainedTagger> => {
+    const content = { windowPieces, encoders: [{ name, commit, folder: "." }], heads, settings, ...results };
+    return TrainedTagger.compile(encoder, createManifest(content, wordRule), options);
+  };
+  const marked = labelsIn([...kept, ...dev], "span");
+  let latest: Awaited<ReturnType<typeof scoreDev>> | undefined;
+  async function score(): Promise<{ f1: number; accuracy: number }> {
+    const tagger = await compileTagger();
+    latest = await scoreDev(tagger, dev, marked, options).finally(() => tagger.release());
+    return { f1: latest.f1, accuracy: latest.accuracy };
+  }
+
+  const stepSettings = { tune, taggedPieces, batchBytes: BATCH_BYTES[tune] };
+  const step = await compileStep(encoder, design, stepSettings, new Random(seed, INITIAL), options);
+  if (earlier?.design) carryOver(encoder, earlier.design, design);
+  const {
+    best,
+    step: reached,
+    sound,
+    ...curves
+  } = await runCourse(
+    {
+      run,
+      weights: encoder.weights.learned,
+      schedule: { learningRate, steps, warmupSteps: Math.floor(recipe.warmup * steps), weightDecay: 0.01, maxNorm: 1 },
+      async step(index) {
+        const first = (index % stepsInEpoch) * batchSize;
+        const order = new Random(seed, ORDER, Math.floor(index / stepsInEpoch)).sample(items, first + batchSize);
+        const batch = await loseCase(
+          order.slice(first),
+          caselessShare,
+          encoder.tokenizer,
+          new Random(seed, CASE, index),
+        );
+        return step.run(batch, new Random(seed, STEP, index));
+      },
+      dev: dev.length > 0 ? { every: stepsInEpoch, inEpochs: true, score } : undefined,
+    },
+    options,
+  );
+  await step.release();
+
+  if (dev.length > 0 && (!latest || best?.step !== reached)) await score();
+  const tagger = await compileTagger({
+    settings: { ...settings, ...(best && { keptEpoch: best.step / stepsInEpoch, devF1: best.f1 }) },
+    history: { stepsInEpoch, ...curves, counts: countLabels(data), devScores: latest?.rows },
+    run: digest(run),
+  });
+  await saveResult(options, (draft) => tagger.write(draft));
+  return tagger;
+}
+
+function divide(corpus: Corpus, recipe: Recipe, options: TrainSettings): { kept: Labelled[]; dev: Labelled[] } {
+  const all = mergeCorpus(corpus);
+  if (options.dev) return { kept: all, dev: [...options.dev.examples, ...options.dev.classified] };
+  const divided = setAside(all, recipe.devCount(all.length), new Random(options.seed ?? 0, SPLIT));
+  const message = divided.dev.length
+    ? `Set aside ${divided.dev.length} of ${all.length} examples to choose the best epoch. Give --dev to train on all.`
+    : "There are too few examples to set some aside, so the last epoch is kept. With so few, try teach.";
+  options.onProgress?.({ stage: "note", message });
+  return divided;
+}
