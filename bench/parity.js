@@ -1,7 +1,11 @@
 // Compares spanlearn with Python's transformers on public models: node bench/parity.js --data FOLDER [--python PATH]
+// Its parts are states, spans and logits.
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { load } from "spanlearn";
+import { load, train } from "spanlearn";
 import { settings, tagged } from "./data.js";
 
 const ENCODERS = [
@@ -15,10 +19,10 @@ const ENCODERS = [
 const TEXTS = ["Mira Holm moved to Oslo last spring .", "La police a interpellé le chauffeur à Besançon", "Ja"];
 const TAGGER = "dslim/bert-base-NER";
 
-const { corpus, python } = settings({ python: { type: "string", default: "python3" } });
+const { corpus, python, names } = settings({ python: { type: "string", default: "python3" } });
 
 function peer(request) {
-  const script = fileURLToPath(new URL("peer.py", import.meta.url));
+  const script = fileURLToPath(new URL("parity.py", import.meta.url));
   return JSON.parse(
     execFileSync(python, [script], { input: JSON.stringify(request), maxBuffer: 2 ** 30, stdio: "pipe" }),
   );
@@ -26,11 +30,15 @@ function peer(request) {
 
 // Hidden states never leave the engine's process, so this runs the encoder here.
 process.env.ORT_DISABLE_TELEMETRY = "1";
+const { designOf, finishOf } = await import("../dist/model/design.js");
+const { readManifest } = await import("../dist/model/manifest.js");
 const { layOut } = await import("../dist/encoder/batches.js");
 const { Inference } = await import("../dist/encoder/inference.js");
 const { openNamedEncoder } = await import("../dist/learn/encoders.js");
 
-for (const model of ENCODERS) {
+const isWanted = (part) => names.length === 0 || names.includes(part);
+
+for (const model of isWanted("states") ? ENCODERS : []) {
   const encoder = await openNamedEncoder(model, {});
   const inference = await Inference.compile(encoder, encoder.config.layerCount, (states) => states, {
     threads: 1,
@@ -51,20 +59,47 @@ for (const model of ENCODERS) {
   console.log(model, JSON.stringify(report));
 }
 
-const texts = (await corpus("wikiann/en/test.tsv", 500)).map(({ text }) => text);
-const theirs = peer({ want: "spans", model: TAGGER, texts });
-const model = await load(TAGGER, { precision: "fp32" });
-const differing = (await tagged(model, texts)).flatMap(({ text, spans }, index) => {
-  const ours = spans.map((span) => `${span.text}/${span.label}`);
-  const offsets = spans.map(({ start, end, label }) => [
-    [...text.slice(0, start)].length,
-    [...text.slice(0, end)].length,
-    label,
-  ]);
-  const other = theirs[index].map(([start, end, label]) => `${[...text].slice(start, end).join("")}/${label}`);
-  return String(offsets) === String(theirs[index]) ? [] : [{ text, ours, theirs: other }];
-});
-console.log(
-  differing.map((sentence) => JSON.stringify(sentence)).join("\n"),
-  `\n${TAGGER}: the same spans in ${texts.length - differing.length} of ${texts.length} sentences`,
-);
+if (isWanted("spans")) {
+  const texts = (await corpus("wikiann/en/test.tsv", 500)).map(({ text }) => text);
+  const theirs = peer({ want: "spans", model: TAGGER, texts });
+  const model = await load(TAGGER, { precision: "fp32" });
+  const differing = (await tagged(model, texts)).flatMap(({ text, spans }, index) => {
+    const ours = spans.map((span) => `${span.text}/${span.label}`);
+    const offsets = spans.map(({ start, end, label }) => [
+      [...text.slice(0, start)].length,
+      [...text.slice(0, end)].length,
+      label,
+    ]);
+    const other = theirs[index].map(([start, end, label]) => `${[...text].slice(start, end).join("")}/${label}`);
+    return String(offsets) === String(theirs[index]) ? [] : [{ text, ours, theirs: other }];
+  });
+  console.log(
+    differing.map((sentence) => JSON.stringify(sentence)).join("\n"),
+    `\n${TAGGER}: the same spans in ${texts.length - differing.length} of ${texts.length} sentences`,
+  );
+}
+
+// Models of spans and of classes that `train` made, loaded by `transformers`.
+for (const path of isWanted("logits") ? ["wikiann/fr/train.tsv", "sib200/fra_Latn/dev.tsv"] : []) {
+  const [folder, all] = [mkdtempSync(join(tmpdir(), "spanlearn-")), await corpus(path, 100)];
+  const out = join(folder, "model");
+  await (
+    await train(
+      all.filter((_, index) => index % 8 === 0),
+      { epochs: 2, out },
+    )
+  ).close();
+  const encoder = await openNamedEncoder(out, {});
+  const { finish } = finishOf(designOf(await readManifest(encoder.source), encoder.config), encoder.config);
+  const inference = await Inference.compile(encoder, encoder.config.layerCount, finish, {
+    threads: 1,
+    precision: "fp32",
+  });
+  const gaps = [];
+  for (const { ids, logits } of peer({ want: "logits", model: out, texts: TEXTS })) {
+    const [{ data }] = await inference.run([{ ids }]);
+    gaps.push(...logits.map((logit, at) => Math.abs(logit - data[at])));
+  }
+  console.log(`${encoder.config.architectures}: logits differ by at most ${Math.max(...gaps).toExponential(1)}`);
+  rmSync(folder, { recursive: true });
+}

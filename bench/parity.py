@@ -10,6 +10,13 @@ request = json.load(sys.stdin)
 if request["want"] == "spans":
     tagger = transformers.pipeline("token-classification", request["model"], aggregation_strategy="first")
     answer = [[[span["start"], span["end"], span["entity_group"]] for span in spans] for spans in tagger(request["texts"])]
+elif request["want"] == "logits":
+    tokenizer = transformers.AutoTokenizer.from_pretrained(request["model"])
+    (architecture,) = transformers.AutoConfig.from_pretrained(request["model"]).architectures
+    model, loading = getattr(transformers, architecture).from_pretrained(request["model"], output_loading_info=True)
+    assert not loading["missing_keys"], loading
+    inputs = [tokenizer(text, return_tensors="pt") for text in request["texts"]]
+    answer = [{"ids": given.input_ids[0].tolist(), "logits": model(**given).logits.flatten().tolist()} for given in inputs]
 else:
     tokenizer = transformers.AutoTokenizer.from_pretrained(request["model"], add_prefix_space=True)
     model = transformers.AutoModel.from_pretrained(request["model"])
