@@ -3,6 +3,7 @@ import { offsetsOf } from "../text/offsets.js";
 import type { OffsetUnit } from "./format.js";
 import { ORIGINS, type Origin } from "./origin.js";
 import { BadRecord, isRecord, quote } from "./problems.js";
+import { isOnWords } from "./spans.js";
 import type { Tally } from "./tally.js";
 
 /** Turns any value into a document that can be trusted: offsets in UTF-16 units, spans trimmed and quoting their text. */
@@ -66,6 +67,7 @@ function checkSpans(
 ): Span[] {
   if (values.length === 0) return [];
   const offsets = offsetsOf(text);
+  const composed = /[\u0300-\u036f]/.test(text) ? text.normalize("NFC") : undefined;
   const inUtf16 = (range: Range, counted: OffsetUnit): Range =>
     counted === "utf16" ? range : { start: offsets.toUtf16(range.start), end: offsets.toUtf16(range.end) };
 
@@ -103,8 +105,9 @@ function checkSpans(
       return [];
     }
     if (trimmed !== slice) tally.count("Spans trimmed of white space", place);
-    if (/^\p{M}/u.test(text.slice(end, end + 2))) {
-      tally.count("Spans that end before a combining mark, as if the text was normalised after it was marked", place);
+    const fitsComposed = composed && !isOnWords(text, { start, end }) && isOnWords(composed, { start, end });
+    if (/^\p{M}/u.test(text.slice(end, end + 2)) || (fitsComposed && quoted === undefined)) {
+      tally.count("Spans put off by a combining mark, as if the text was normalised after it was marked", place);
     }
     const first = end - slice.trimStart().length;
     return [{ ...span, start: first, end: first + trimmed.length, text: trimmed }];
@@ -142,6 +145,9 @@ function likelyCause(
 ): string {
   const { start, end } = taken;
   if (text.slice(otherwise.start, otherwise.end) === quoted) return RECOUNT[unit];
+  if (["NFC", "NFD"].some((form) => text.normalize(form).slice(start, end).normalize() === quoted.normalize())) {
+    return "The text's accents seem to have been composed or decomposed after it was marked: use the text as it was.";
+  }
   if (text.slice(start, end + 1) === quoted) return "The end seems to be inclusive: add 1 to it.";
   if (text.slice(start - 1, end - 1) === quoted || text.slice(start - 1, end) === quoted) {
     return "The offsets seem to count from 1: count from 0, and end one past the last character.";

@@ -2,7 +2,8 @@ import { Fit, type Format } from "./format.js";
 import { peekJson } from "./json.js";
 import { badFile } from "./problems.js";
 import { type Fields, type Parser, readRecords, writeRecords } from "./records.js";
-import { rowParser } from "./row-parser.js";
+import { CLASS_FIELDS, rowParser } from "./row-parser.js";
+import type { Source } from "./source.js";
 import { spansIn } from "./spans.js";
 import { doccanoTool } from "./tools/doccano.js";
 import { labelStudioTool } from "./tools/label-studio.js";
@@ -21,20 +22,40 @@ export const jsonl: Format = {
     return /^(\[\s*)?\{\s*"/.test(await peekJson(source)) ? Fit.content : Fit.none;
   },
 
-  read(source, reading) {
-    return readRecords(source, reading, (sample) => (reading.stated ? rowParser(sample, false) : anyParser(sample)));
+  async *read(source, reading) {
+    if (reading.stated) return yield* readRecords(source, reading, (sample) => rowParser(sample, false));
+    const guesses = reading.marks && !(await hasLateLabels(source));
+    yield* readRecords(source, reading, (sample) => anyParser(sample, guesses));
   },
 
   write(documents, { extension, offsets = "code-points" }) {
-    return writeRecords(documents, extension === ".json", (document) =>
-      document.spans ? { ...document, spans: spansIn(document, offsets) } : document,
-    );
+    return writeRecords(documents, extension === ".json", (document) => {
+      if (document.spans) return { ...document, spans: spansIn(document, offsets) };
+      // Or a field that is only called "label" would be read back as the class.
+      const isAmbiguous = !document.classes && CLASS_FIELDS.some((field) => document[field] !== undefined);
+      return isAmbiguous ? { ...document, classes: null } : document;
+    });
   },
 };
 
+const OWN_LABELS = /"(spans|classes)"\s*:/;
+
+/** Whether a file that begins as if `label` held its classes has `spans` or `classes` further on. */
+async function hasLateLabels(source: Source): Promise<boolean> {
+  if (source.path === "-") return false;
+  const head = await source.peek();
+  if (OWN_LABELS.test(head) || !/"label(s|_text)?"\s*:/.test(head)) return false;
+  let tail = "";
+  for await (const chunk of source.preview()) {
+    if (OWN_LABELS.test(tail + chunk)) return true;
+    tail = chunk.slice(-20);
+  }
+  return false;
+}
+
 /** Each record is judged, since a tool's first records may be ones that nobody has annotated. */
-function anyParser(sample: Fields[]): Parser {
-  const plain = rowParser(sample, true);
+function anyParser(sample: Fields[], guesses: boolean): Parser {
+  const plain = rowParser(sample, guesses);
   const tools = TOOLS.map((tool) => ({
     tool,
     parse: toolParser(tool, sample),

@@ -8,6 +8,7 @@ import { LabelChoice } from "./labels.js";
 import { BadRecord, checkChoice, isStrings, quote } from "./problems.js";
 import { recognise } from "./recognise.js";
 import { Source } from "./source.js";
+import { Spellings } from "./spellings.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
 import { Tally } from "./tally.js";
 
@@ -47,6 +48,7 @@ export async function* read(data: string | string[], options: ReadOptions = {}):
   checkOptions(options);
   const { encoding = "utf-8", lines = false, marks = true, signal } = options;
   const labels = new LabelChoice(options.mapLabels, options.labels);
+  const spellings = new Spellings(options.mapLabels);
   const tally = new Tally(options);
   const reading: Reading = { ...options, stated: options.format !== undefined, lines, marks, tally };
 
@@ -60,7 +62,7 @@ export async function* read(data: string | string[], options: ReadOptions = {}):
       for await (const entry of FORMATS[format].read(source, reading)) {
         throwIfAborted(signal);
         const document = options.onError === "skip" ? parseOrSkip(entry, tally) : entry();
-        if (document) yield labels.apply(document);
+        if (document) yield labels.apply(spellings.unify(document, tally));
       }
     } finally {
       await source.close();

@@ -89,7 +89,8 @@ export function otherFields(document: Document, reserved: readonly string[], pla
   for (const name of reserved) {
     const value = document[name];
     // The field that the classes were read from stays in a document, and they are written in its place.
-    const isClasses = document.classes !== undefined && /^(labels?|label_text|class)$/.test(name);
+    const isClasses =
+      stringifyJson([value].flat(), place) === JSON.stringify(document.classes?.map(({ label }) => label));
     if (value !== undefined && !isClasses) tally.count(`Documents whose own ${quote(name)} field was left out`, place);
   }
   return without(document, ["spans", "classes", ...reserved]);

@@ -9,7 +9,7 @@ import { joinTokens, PREFIXED_TAG, readTags } from "./tokens.js";
 
 const TAG_FIELDS = ["ner_tags", "tags", "labels"];
 /** Where `datasets` users keep a text's class. SetFit's sets have its name in `label_text` and its number in `label`. */
-const CLASS_FIELDS = ["label_text", "label", "labels", "class"];
+export const CLASS_FIELDS = ["label_text", "label", "labels"];
 
 const isGiven = (value: unknown) => value !== undefined && value !== null;
 
@@ -18,7 +18,7 @@ const isGiven = (value: unknown) => value !== undefined && value !== null;
  * unless the file shows that it keeps them in `spans` and `classes`.
  */
 export function rowParser(sample: Fields[], guesses: boolean): Parser {
-  const isOurs = (row: Fields) => isGiven(row.spans) || isGiven(row.classes);
+  const isOurs = (row: Fields) => isGiven(row.spans) || "classes" in row;
   const mayGuess = guesses && !sample.some(isOurs);
   let spanField = sample.map(spanFieldOf).find(Boolean);
 
@@ -67,7 +67,7 @@ export function withText(record: Fields, place: string, { textColumn, tally }: R
 }
 
 /** The field stays, since programs may be reading it. */
-export function withClasses(row: Fields, field: string, place: string, { tagNames, tally }: Reading): Fields {
+function withClasses(row: Fields, field: string, place: string, { tagNames, tally }: Reading): Fields {
   const value = Object.hasOwn(row, field) ? row[field] : undefined;
   if (field === "none") return row;
   if (value === undefined) tally.count(`Documents with no ${quote(field)} to read classes from`, place);
@@ -86,7 +86,7 @@ export function withClasses(row: Fields, field: string, place: string, { tagName
   return { ...row, classes: values.map((item) => (names ? nameOf(item, names, field, place) : String(item))) };
 }
 
-export function nameOf(value: unknown, names: readonly string[], field: string, place: string): unknown {
+function nameOf(value: unknown, names: readonly string[], field: string, place: string): unknown {
   if (typeof value !== "number") return value;
   if (names[value] !== undefined) return names[value];
   const remedy = "Give --tag-names a name for each number, in order from 0.";

@@ -1,4 +1,4 @@
-import type { Document, Span } from "../text/document.js";
+import type { Document, Range, Span } from "../text/document.js";
 import { offsetsOf } from "../text/offsets.js";
 import { splitRuns } from "../text/words.js";
 import type { OffsetUnit } from "./format.js";
@@ -10,9 +10,11 @@ export function spansIn({ text, spans = [] }: Document, unit: OffsetUnit): Span[
   return spans.map((span) => ({ ...span, start: toCodePoints(span.start), end: toCodePoints(span.end) }));
 }
 
-/** Whether an offset lies outside every word. In a script without spaces, any offset may. */
-export function isWordEdge(text: string, offset: number): boolean {
-  return splitRuns(text, { start: Math.max(0, offset - 4), end: offset + 4 }).every(
-    ({ start, end, unspaced }) => unspaced || offset <= start || offset >= end,
-  );
+/** Whether a range begins and ends with a word. In a script without spaces, a word may end anywhere. */
+export function isOnWords(text: string, { start, end }: Range): boolean {
+  const isEdge = (offset: number) =>
+    splitRuns(text, { start: Math.max(0, offset - 4), end: offset + 4 }).every(
+      (run) => run.unspaced || offset <= run.start || offset >= run.end,
+    );
+  return end <= text.length && !/\s/.test(text.charAt(start) + text.charAt(end - 1)) && isEdge(start) && isEdge(end);
 }

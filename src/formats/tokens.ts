@@ -1,6 +1,7 @@
 import type { Document, Range, Span } from "../text/document.js";
 import { countWhile } from "../text/offsets.js";
 import { spansOfTags, type WordSpan } from "../text/tags.js";
+import { splitRuns } from "../text/words.js";
 import type { Scheme } from "./format.js";
 import { BadRecord, isStrings, quote } from "./problems.js";
 import type { Tally } from "./tally.js";
@@ -61,18 +62,15 @@ export interface Tokenised {
 
 /**
  * A document as tokens: its own while they still spell its text, or else its text cut at white space and span edges.
- * A span's edge inside one of its own tokens widens the span, or cuts the token.
+ * `cut` may add to that: "words" also parts punctuation from words, and "edges" does that and cuts its own tokens
+ * where a span would otherwise be widened.
  */
-export function splitTokens(
-  document: Document,
-  place: string,
-  tally: Tally,
-  inside: "widen" | "cut" = "widen",
-): Tokenised {
+export function splitTokens(document: Document, place: string, tally: Tally, cut?: "words" | "edges"): Tokenised {
   const { text, tokens, spans = [] } = document;
   const own = isStrings(tokens) ? alignTokens(tokens, text) : undefined;
   if (tokens !== undefined && !own) tally.count("Documents whose tokens did not spell their text, split anew", place);
-  const ranges = own && inside === "widen" ? own : cutAtEdges(text, [...spans, ...(own ?? [])]);
+  const words = () => own ?? (cut ? splitRuns(text, { start: 0, end: text.length }) : []);
+  const ranges = own && cut !== "edges" ? own : cutAtEdges(text, [...spans, ...words()]);
   return {
     tokens: ranges.map(({ start, end }) => text.slice(start, end)),
     ranges,
@@ -100,7 +98,13 @@ function cutAtEdges(text: string, spans: readonly Range[]): Range[] {
 }
 
 /** The prefixes of a span's first, inner and last tokens, and of its only one. */
-const PREFIXES: Record<Scheme, string> = { iob2: "BIIB", iob1: "IIII", bioes: "BIES", bilou: "BILU", io: "IIII" };
+export const PREFIXES: Record<Scheme, string> = {
+  iob2: "BIIB",
+  iob1: "IIII",
+  bioes: "BIES",
+  bilou: "BILU",
+  io: "IIII",
+};
 
 export function tagsOf(
   spans: readonly WordSpan[],

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, listen, marked, readAs } from "./scratch.js";
+import { write } from "../../src/formats/write.js";
+import { folderOf, jsonLines, listen, marked, readAll, readAs } from "./scratch.js";
 
 const rows = [
   { id: 1, text: '🎉 Ida said "}]\\"', spans: [{ start: 2, end: 5, label: "PER", by: "me" }], meta: { page: [1] } },
@@ -96,4 +98,24 @@ test("FewEvent rows follow their position over their trigger, or list their even
 test("a FewEvent position outside its tokens is an error at its line", async () => {
   const content = '{"Quit": [\n{"tokens": ["quit"], "position": [1, 2]}]}';
   await expect(readAs("a.json", content)).rejects.toThrow(/a\.json:2: 1 to 2/);
+});
+
+test("offsets from before the text was decomposed are noted, or named as the cause", async () => {
+  const { notes, onProgress } = listen();
+  const span = { start: 0, end: 8, label: "PER" };
+  const text = "Zoe\u0308 Berg sang";
+  await readAs("a.jsonl", jsonLines({ text, spans: [span] }), { onProgress });
+  expect(notes).toEqual([expect.stringMatching(/normalised.*: 1/)]);
+  await expect(readAs("a.jsonl", jsonLines({ text, spans: [{ ...span, text: "Zoë Berg" }] }))).rejects.toThrow(
+    /decomposed/,
+  );
+});
+
+test("a label field is no class where spans come, however late, nor after it was written as a plain field", async () => {
+  const unmarked = { text: "a ".repeat(200), label: "desk 3" };
+  const documents = await readAs("a.jsonl", jsonLines(...Array(200).fill(unmarked), rows[0]));
+  expect(documents[0]).toEqual(unmarked);
+  const path = join(folderOf(), "a.jsonl");
+  await write(path, [unmarked]);
+  expect(await readAll(path)).toEqual([unmarked]);
 });

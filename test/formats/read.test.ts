@@ -106,3 +106,14 @@ test.each([{ encoding: "klingon" }, { tagColumn: 0 }, { mapLabels: { A: "" } }])
     await expect(readAs("a.txt", "", options)).rejects.toMatchObject({ code: "bad-option" });
   },
 );
+
+test("labels that look the same are one, and those that nearly do are pointed out", async () => {
+  const { notes, onProgress } = listen();
+  const content = jsonLines({ text: "a", classes: ["Café", " Cafe\u0301 ", "CAFÉ."] });
+  const [{ classes }] = await readAs("a.jsonl", content, { onProgress });
+  expect(classes?.map(({ label }) => label)).toEqual(["Café", "Café", "CAFÉ."]);
+  expect(notes).toEqual([
+    expect.stringMatching(/"CAFÉ." and "Café".*--map-labels/),
+    expect.stringMatching(/respelt: 1/),
+  ]);
+});

@@ -252,6 +252,11 @@ describe("a span a row", () => {
     },
   );
 
+  test("the guarding apostrophe is taken off whatever the columns' order, and only in such a table", async () => {
+    expect(await readAs("a.csv", "text,span,label,document\n'=1,,,1\n")).toEqual([{ text: "=1", spans: [] }]);
+    expect(await readAs("a.csv", "text\n'=1\n")).toEqual([{ text: "'=1" }]);
+  });
+
   test("a field that comes late gets a column in a file, and is counted in a pipe", async () => {
     const documents = [...Array(150).fill({ text: "a" }), { text: "b", classes: [{ label: "x" }] }];
     const path = join(folderOf(), "a.csv");

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
-import { describe, expect, test } from "vitest";
+import { setImmediate } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { write } from "../../src/formats/write.js";
 import { folderOf, jsonLines, listen, marked, readAll, readAs } from "./scratch.js";
 
@@ -139,6 +140,7 @@ describe("Prodigy", () => {
     const task = await written("prodigy", ida);
     expect(task).toMatchObject({ text, spans, answer: "accept" });
     expect(task.tokens[1]).toEqual({ text: "Ida", start: 2, end: 5, id: 1, ws: true });
+    expect((await written("prodigy", { text: "Oslo, again", spans: [] })).tokens).toHaveLength(3);
   });
 });
 
@@ -222,6 +224,19 @@ describe("datasets", () => {
       { text: "Hm.", label: -1, row: 3 },
     ]);
     expect(marked(await readAll(fixture("spans.parquet")))).toEqual([["Ida/PER", "Turku/LOC"]]);
+  });
+
+  test("a damaged page on which the decoder never returns is given up on", async () => {
+    const whole = readFileSync(fixture("tags.parquet"));
+    // One byte less shifts the pages that follow.
+    const bytes = Buffer.concat([whole.subarray(0, 45), Buffer.of(0), whole.subarray(47)]);
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const refusal = expect(readAs("a.parquet", bytes)).rejects.toThrow(/damaged.*never ends/);
+    while (vi.getTimerCount() === 0) await setImmediate();
+    vi.advanceTimersByTime(60_000);
+    await refusal;
+    expect(await readAll(fixture("tags.parquet"))).toHaveLength(3);
   });
 
   test("a compression that cannot be read is named", async () => {

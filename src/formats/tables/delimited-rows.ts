@@ -3,7 +3,7 @@ import { checkLimit } from "../limits.js";
 import { badFile } from "../problems.js";
 import { HEAD_LENGTH, type Source } from "../source.js";
 import { namedHeader } from "./header.js";
-import { isFilled, type Row, type Table } from "./rows.js";
+import { isFilled, keyOf, type Row, type Table } from "./rows.js";
 import { unguardFormula } from "./span-layout.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -65,6 +65,7 @@ async function* parseRows(chunks: AsyncIterable<string>, name: string, dialect: 
   const { delimiter = "\0", padded } = dialect;
   const rows: Row[] = [];
   let line = 1;
+  let count = 0;
   let pending = { length: 0, cells: 0 };
   let isGuarded = false;
 
@@ -73,10 +74,10 @@ async function* parseRows(chunks: AsyncIterable<string>, name: string, dialect: 
     // A stray quote swallows the lines up to the next one, which leaves a cell that was not properly quoted.
     const broken = record.filter((cell) => /[\r\n]/.test(cell));
     const isUnclosed = broken.some((cell) => !raw.includes(`"${cell.replaceAll('"', '""')}"`));
-    line += broken.reduce((count, cell) => count + cell.split(LINE_END).length - 1, 1);
+    line += broken.reduce((lines, cell) => lines + cell.split(LINE_END).length - 1, 1);
     pending = { length: 0, cells: 0 };
     // Only in a table that we wrote is a leading apostrophe not part of the cell.
-    isGuarded ||= /^document,label,span,/i.test(record.slice(0, 4).join());
+    isGuarded ||= ++count <= 20 && ["document", "label", "span"].every((name) => record.map(keyOf).includes(name));
     const cells = isGuarded ? record.map(unguardFormula) : record;
     const fault = isUnclosed ? `${UNCLOSED} It runs to line ${line - 1}.` : undefined;
     if (cells.some(isFilled)) rows.push({ cells, place, fault });

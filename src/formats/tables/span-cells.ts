@@ -1,7 +1,7 @@
 import type { Range, Span } from "../../text/document.js";
 import { sameWords } from "../check.js";
 import { BadRecord, quote } from "../problems.js";
-import { isWordEdge } from "../spans.js";
+import { isOnWords } from "../spans.js";
 import type { Tally } from "../tally.js";
 
 type Cells = Record<"label" | "span" | "score" | "start" | "end" | "sentence" | "place", string>;
@@ -66,8 +66,8 @@ export function placeSpan(
 function occurrencesOf(words: string, text: string): Range[] {
   const found: Range[] = [];
   for (let start = text.indexOf(words); start >= 0; start = text.indexOf(words, start + 1)) {
-    if (isWordEdge(text, start) && isWordEdge(text, start + words.length))
-      found.push({ start, end: start + words.length });
+    const range = { start, end: start + words.length };
+    if (isOnWords(text, range)) found.push(range);
   }
   return found;
 }

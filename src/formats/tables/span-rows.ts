@@ -53,6 +53,7 @@ export async function* readSpanRows(table: Table, header: Header, reading: Readi
       const fields = Object.entries(fieldsOf(group[0].cells, header, used)).map(restoreField);
       const labelled = { ...textAndSpans(group, reading), classes: classesOf(group, alone, reading) };
       const document = checkDocument({ ...Object.fromEntries(fields), ...labelled }, group[0].place, "utf16", tally);
+      if (!isFilled(document.text)) tally.count("Documents with no text", group[0].place);
       counts.documents++;
       counts.spans += document.spans?.length ?? 0;
       if (document.spans?.length === 0) counts.none++;

@@ -27,7 +27,7 @@ export async function* readTextRows(table: Table, header: Header, reading: Readi
       const own = marked?.spans.length ? marked : { text: cell };
       const found = classes && readClasses(textOf(cells[classes.column]), classes.names, place, tally);
       const named = found?.map(({ label }) => (/^\d+$/.test(label) && tagNames?.[Number(label)]) || label);
-      if (named && !isFilled(cell)) tally.count("Rows with a class but no text, read as unlabelled", place);
+      if (!isFilled(cell)) tally.count("Rows with no text, from which nothing is learned", place);
       if (marks && own !== marked && cells.some((other, column) => column !== header.text && hasMark(textOf(other)))) {
         tally.count("Rows with marks outside the column of texts, which were not read (see --text-column)", place);
       }

@@ -45,6 +45,7 @@ export const datasets: Format = {
 export interface Shape {
   /** Each column's kind of value; "other" where that is not one simple kind, and undefined while all are null. */
   columns: Map<string, "string" | "integer" | "number" | "boolean" | "other" | undefined>;
+  /** The labels of spans. */
   tags: Set<string>;
   classes: Set<string>;
   /** Whether any row has more classes than one, or none. */
@@ -55,7 +56,7 @@ function rowOf(document: Document, place: string, { scheme, tally }: Writing): D
   const fields = otherFields(document, ["ner_tags", "label", "labels", "label_text"], place, tally);
   const row: Fields = without(fields, ["tokens"]);
   if (document.spans || document.tokens !== undefined) {
-    const { tokens, spans } = splitTokens(document, place, tally);
+    const { tokens, spans } = splitTokens(document, place, tally, "words");
     row.tokens = tokens;
     row.ner_tags = document.spans ? tagsOf(spans, tokens.length, scheme, place, tally) : null;
   }
@@ -78,7 +79,7 @@ function widen(shape: Shape, row: Fields): void {
     const isNumber = [earlier, kind].every((one) => one === "integer" || one === "number");
     shape.columns.set(name, earlier === undefined || earlier === kind ? kind : isNumber ? "number" : "other");
   }
-  if (Array.isArray(row.ner_tags)) for (const tag of row.ner_tags) shape.tags.add(tag);
+  if (Array.isArray(row.ner_tags)) for (const tag of row.ner_tags) if (tag !== "O") shape.tags.add(tag.slice(2));
   if (!Array.isArray(row.labels)) return;
   for (const label of row.labels) shape.classes.add(label);
   shape.several ||= row.labels.length !== 1;

@@ -5,7 +5,7 @@ import type { OffsetUnit, Reading, Writing } from "../format.js";
 import { BadRecord, badFile, isRecord, isStrings, numberIn, quote } from "../problems.js";
 import { type Fields, otherFields, without, writeRecords } from "../records.js";
 import { withText } from "../row-parser.js";
-import { isWordEdge, spansIn } from "../spans.js";
+import { isOnWords, spansIn } from "../spans.js";
 import type { Tally } from "../tally.js";
 import { type Tool, toolFormat } from "./tool.js";
 
@@ -20,7 +20,7 @@ export const doccanoTool: Tool = {
   name: "doccano",
 
   claims(record, met) {
-    if (Array.isArray(record.spans) || Array.isArray(record.classes) || isRecord(record.data)) return false;
+    if (Array.isArray(record.spans) || "classes" in record || isRecord(record.data)) return false;
     const lists = LABEL_KEYS.map((key) => record[key]).filter(Array.isArray);
     if (lists.some(([item]) => isTriple(item) || isEntity(item))) return true;
     if (Array.isArray(record.tokens) || "answer" in record || "annotator" in record) return false;
@@ -76,8 +76,7 @@ function unitOf(text: unknown, spans: Fields[], place: string, tally: Tally): Of
     .map(({ start, end }) => [numberIn(start), numberIn(end)])
     .filter(([, end]) => toUtf16(end) > end);
   if (ranges.length === 0) return "utf16";
-  const isWords = ([start, end]: number[]) =>
-    end <= text.length && isWordEdge(text, start) && isWordEdge(text, end) && !/^\s|\s$/.test(text.slice(start, end));
+  const isWords = ([start, end]: number[]) => isOnWords(text, { start, end });
   const [inUnits, inCodePoints] = [ranges, ranges.map((range) => range.map(toUtf16))].map(
     (all) => all.filter(isWords).length,
   );

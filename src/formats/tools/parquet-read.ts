@@ -1,12 +1,5 @@
 import { stat } from "node:fs/promises";
-import { brotliDecompressSync, gunzipSync } from "node:zlib";
-import {
-  type AsyncBuffer,
-  asyncBufferFromFile,
-  type Compressors,
-  parquetMetadataAsync,
-  parquetReadObjects,
-} from "hyparquet";
+import { type AsyncBuffer, asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { messageOf, SpanlearnError } from "../../errors.js";
 import type { Entry, Reading } from "../format.js";
 import { checkLimit } from "../limits.js";
@@ -14,12 +7,8 @@ import { BadRecord, badFile, isRecord, isStrings, quote } from "../problems.js";
 import type { Fields, Parser } from "../records.js";
 import { rowParser } from "../row-parser.js";
 import type { Source } from "../source.js";
+import { CODECS, decodeGroup } from "./parquet-group.js";
 
-const COMPRESSORS: Compressors = {
-  GZIP: (bytes, size) => new Uint8Array(gunzipSync(bytes, { maxOutputLength: size || 1 })),
-  BROTLI: (bytes, size) => new Uint8Array(brotliDecompressSync(bytes, { maxOutputLength: size || 1 })),
-};
-const CODECS = ["UNCOMPRESSED", "SNAPPY", ...Object.keys(COMPRESSORS)];
 const SAVE_AGAIN = "Save it again with to_parquet(path, batch_size=1000) of datasets.";
 
 /** Holds one row group at a time. */
@@ -39,7 +28,8 @@ export async function* readParquet(source: Source, reading: Reading): AsyncGener
 
   let parse: Parser | undefined;
   let rowStart = 0;
-  for (const { num_rows, columns } of metadata.row_groups) {
+  for (const group of metadata.row_groups) {
+    const { num_rows, columns } = group;
     const chunks = columns.flatMap(({ meta_data }) => meta_data ?? []);
     const codec = chunks.find((chunk) => !CODECS.includes(chunk.codec))?.codec;
     if (codec) throw badFile(name, `this is compressed with ${codec}, which spanlearn does not read. ${SAVE_AGAIN}`);
@@ -50,8 +40,8 @@ export async function* readParquet(source: Source, reading: Reading): AsyncGener
     );
     checkLimit("unpacked", Math.max(size, 100 * Number(num_rows)), name, "a row group", SAVE_AGAIN);
 
-    const range = { rowStart, rowEnd: rowStart + Number(num_rows) };
-    const rows = await parquetReadObjects({ file, metadata, compressors: COMPRESSORS, ...range }).catch(explain);
+    if (num_rows === 0n) continue;
+    const rows = await decodeGroup(file, metadata, group, size).catch(explain);
     parse ??= rowParser(rows.slice(0, 100), true);
     const parser = parse;
     for (const row of rows) {

@@ -1,7 +1,7 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
-import { parseTag } from "../../text/tags.js";
-import type { Placed, Writing } from "../format.js";
+import type { Placed, Scheme, Writing } from "../format.js";
 import { quote } from "../problems.js";
+import { PREFIXES } from "../tokens.js";
 import type { Shape } from "./datasets.js";
 
 /** A row group ends at this many rows, or UTF-16 units of text. */
@@ -31,12 +31,12 @@ function asText(value: unknown): string {
 export async function* writeParquet(
   rows: AsyncIterable<Placed>,
   shape: Shape,
-  { tally }: Writing,
+  { scheme = "iob2", tally }: Writing,
 ): AsyncGenerator<Uint8Array> {
   const bytes = new ByteWriter();
   let opened: { columns: Column[]; writer: ParquetWriter } | undefined;
   const open = () => {
-    const columns = columnsOf(shape);
+    const columns = columnsOf(shape, scheme);
     const schema = [{ name: "schema", num_children: columns.length }, ...columns.flatMap((column) => column.schema)];
     const features = Object.fromEntries(columns.map(({ name, feature }) => [name, feature]));
     const kvMetadata = [{ key: "huggingface", value: JSON.stringify({ info: { features } }) }];
@@ -75,9 +75,10 @@ export async function* writeParquet(
   yield written();
 }
 
-function columnsOf({ columns, tags, classes, several }: Shape): Column[] {
-  const byLabel = (tag: string) => `${parseTag(tag)?.label} ${tag}`;
-  const spanTags = [...tags].filter((tag) => tag !== "O").sort((a, b) => (byLabel(a) < byLabel(b) ? -1 : 1));
+function columnsOf({ columns, tags, classes, several }: Shape, scheme: Scheme): Column[] {
+  // Training scripts expect each label to have all its tags, used or not.
+  const prefixes = scheme === "iob1" ? "BI" : [...new Set(PREFIXES[scheme])];
+  const spanTags = [...tags].sort().flatMap((label) => [...prefixes].map((prefix) => `${prefix}-${label}`));
   return [...(columns.size > 0 ? columns : new Map([["text", "string" as const]]))].map(([name, kind]) => {
     if (name === "tokens") return listOf(name, plain("element", "string"));
     if (name === "ner_tags") return listOf(name, named("element", ["O", ...spanTags]));

@@ -52,7 +52,7 @@ export const prodigy = toolFormat(prodigyTool, {
 /** As `db-in` takes it. An unlabelled document is a task with no answer. */
 function taskOf(document: Document, place: string, { offsets, tally }: Writing): Fields {
   const { text, spans, classes } = document;
-  const task = without(otherFields(document, ["answer", "accept"], place, tally), ["tokens", "_view_id"]);
+  const task = without(otherFields(document, ["answer", "accept", "label"], place, tally), ["tokens", "_view_id"]);
   if (!spans && document.tokens !== undefined)
     tally.count("Documents with no spans, whose tokens were left out", place);
   if (classes) {
@@ -61,7 +61,7 @@ function taskOf(document: Document, place: string, { offsets, tally }: Writing):
   }
   if (spans) {
     const inUnit = offsets === "utf16" ? (offset: number) => offset : offsetsOf(text).toCodePoints;
-    const { ranges, spans: inTokens } = splitTokens(document, place, tally, "cut");
+    const { ranges, spans: inTokens } = splitTokens(document, place, tally, "edges");
     task.tokens = ranges.map(({ start, end }, id) => {
       return {
         text: text.slice(start, end),
