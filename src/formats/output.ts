@@ -111,7 +111,14 @@ export async function checkFolderFree(path: string, force: boolean): Promise<boo
   throw new SpanlearnError("exists", `${path} already exists${isBrat ? "" : ", and holds other files"}. ${remedy}`);
 }
 
-export async function checkFree(path: string, force: boolean) {
+/** The part of Node's `Stats` that is used, so that the package's types need none of Node's. */
+interface Found {
+  isFile(): boolean;
+  size: number;
+  mode: number;
+}
+
+export async function checkFree(path: string, force: boolean): Promise<Found | undefined> {
   const found = await stat(path).catch(() => undefined);
   if (found?.isDirectory() || /[/\\]$/.test(path)) {
     throw new SpanlearnError("bad-option", `${path} is a folder. Name a file to write.`);

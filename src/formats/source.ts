@@ -58,7 +58,7 @@ export class Source {
   }
 
   /** For the formats whose index is at their end. */
-  async allBytes(): Promise<Buffer> {
+  async allBytes(): Promise<Uint8Array> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of this.bytes()) {
