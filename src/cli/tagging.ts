@@ -1,8 +1,9 @@
-import { fstatSync, type Stats, statSync } from "node:fs";
 import type { Command } from "commander";
-import { listFiles } from "../formats/read.js";
+import { throwIfAborted } from "../errors.js";
+import { listFiles, refuseToWriteOver } from "../formats/files.js";
 import { FORMAT_NAMES } from "../formats/table.js";
 import {
+  type Document,
   type LoadOptions,
   load,
   type PullOptions,
@@ -13,25 +14,45 @@ import {
   type WriteOptions,
   write,
 } from "../index.js";
+import { isStream, tagFiles } from "../library/bulk/tag-files.js";
+import type { WorkOptions } from "../queue/index.js";
+import type { Many } from "../text/document.js";
 import { number, repeated, type SharedFlags, withFlags } from "./flags.js";
+import { highlight } from "./highlight.js";
 import { invoke } from "./invoke.js";
-import { highlight, printable } from "./terminal.js";
+import { printable } from "./terminal.js";
 
-type TagFlags = SharedFlags & LoadOptions & Pick<WriteOptions, "to" | "force"> & { text?: string[]; out?: string };
+interface TagFlags extends SharedFlags, LoadOptions, Pick<WriteOptions, "to" | "scheme" | "force"> {
+  text?: string[];
+  out?: string;
+  resume?: boolean;
+  queue?: string;
+  seed?: number;
+}
 
 export function addTaggingCommands(program: Command): void {
   const tagging = program
     .command("tag")
-    .description("Mark the spans in texts")
-    .argument("<model>", "a model's folder, or a token classifier's name on the Hugging Face Hub")
+    .description("Mark the spans and classes in texts")
+    .argument("<model>", "a model's folder, or a classifier's name on the Hugging Face Hub")
     .argument("[data...]", "files, folders, globs or - (default: standard input)")
     .option("--text <text>", "a text to tag, in place of files (repeatable)", repeated)
     .option("--out <file>", "where to write (default: standard output)")
     .option("--to <format>", `the output's format (default: by --out's extension): ${FORMAT_NAMES.join(", ")}`)
     .option("--threshold <score>", "keep the spans that score at least this, from 0 to 1", number)
-    .option("--explain", "show the examples behind each span of a taught model")
-    .option("--force", "replace the file at --out");
-  withFlags(tagging, 'tag news --text "Officers detained the driver."', "reading", "compute").action(tag);
+    .option("--explain", "show the examples behind each span and class of a taught model")
+    .option("--all-classes", "give every class with its score, and not only those that the model chooses")
+    .option("--resume", "go on from where the same command was stopped, and refuse any other")
+    .option("--queue <url>", "have workers do the tagging, through this Valkey or Redis: redis://HOST:PORT")
+    .option("--force", "replace the file or the stopped run that is at --out");
+  withFlags(tagging, 'tag news --text "Officers detained the driver."', "reading", "writing", "compute").action(tag);
+
+  const working = program
+    .command("worker")
+    .description("Take the jobs of tag --queue")
+    .argument("<model>", "the model that tag was given, or a copy of it")
+    .requiredOption("--queue <url>", "the Valkey or Redis; its password may be in SPANLEARN_QUEUE_PASSWORD");
+  withFlags(working, "worker news --queue redis://localhost:6379", "compute").action(work);
 
   const pulling = program
     .command("pull")
@@ -52,52 +73,70 @@ export function addTaggingCommands(program: Command): void {
 }
 
 function tag(name: string, given: string[], flags: TagFlags): Promise<void> {
-  return invoke(flags, async ({ options: { text, out = "-", to, force, ...options }, reading }) => {
-    if (text && given.length > 0) throw new SpanlearnError("bad-option", "Give either files or --text, not both.");
-    if (!text && given.length === 0 && process.stdin.isTTY) {
-      throw new SpanlearnError("bad-option", "There is nothing to tag. Give a file or --text, or pipe text in.");
-    }
-    const files = text ? [] : await listFiles(given.length > 0 ? given : "-");
-    refuseToWriteOver(files, out);
+  return invoke(flags, async (invocation) => {
+    const { text, out = "-", to, scheme, force, resume, queue, threads, seed, ...own } = invocation.options;
+    const { labels, mapLabels, onError, signal, onProgress, ...reading } = invocation.reading;
+    checkInput(name, given, flags);
+    const data = given.length > 0 ? given : "-";
+    const writing = { to, scheme, offsets: flags.offsets };
+    const tagging = { ...own, labels, mapLabels };
+    const compute = { threads, seed };
 
-    const { labels, mapLabels, ...plainReading } = reading;
+    if (!text && !(await isStream(out))) {
+      const options = { ...tagging, out, force, resume, onError, reading, writing };
+      if (queue === undefined) return tagFiles(name, data, { ...options, ...compute });
+      return (await import("../queue/index.js")).submitFiles(name, data, { ...options, queue });
+    }
+    if (resume)
+      throw new SpanlearnError("bad-option", "Only a run from files to a file can be resumed. Give DATA and --out.");
+    refuseToWriteOver(text ? [] : await listFiles(data), out);
+
     const toTerminal = out === "-" && process.stdout.isTTY;
-    let modelLabels: string[] = [];
-    // The model loads only once the output has been found free.
-    async function* tagged(): AsyncGenerator<TaggedDocument> {
-      const model = await load(name, { ...options, labels, mapLabels });
-      modelLabels = model.labels;
-      try {
-        const documents = text ?? read(given.length > 0 ? given : "-", { ...plainReading, marks: false });
-        yield* model.tagAll(documents, {
-          signal: options.signal,
-          onProgress: toTerminal ? undefined : options.onProgress,
-        });
-      } finally {
-        await model.close();
-      }
-    }
-
-    if (toTerminal && !to && !flags.json) {
-      for await (const document of tagged()) process.stdout.write(`${highlight(document, modelLabels)}\n`);
-    } else {
-      await write(out, tagged(), {
-        to,
-        force,
-        offsets: flags.offsets,
-        signal: options.signal,
-        onProgress: options.onProgress,
-      });
-    }
+    // A count would be drawn over the documents.
+    const show: typeof onProgress = (progress) =>
+      toTerminal && progress.stage === "tag" ? undefined : onProgress?.(progress);
+    const documents = text ?? read(data, { ...reading, marks: false, onError, signal, onProgress });
+    const tagged =
+      queue === undefined
+        ? tagHere(name, documents, { ...tagging, ...compute, onProgress: show })
+        : (await import("../queue/index.js")).submit(name, documents, { ...tagging, queue, onError, onProgress: show });
+    if (!toTerminal || to || scheme || flags.json) return write(out, tagged, { ...writing, force, signal, onProgress });
+    const labelsMet: string[] = [];
+    for await (const document of tagged) process.stdout.write(`${highlight(document, labelsMet)}\n`);
   });
 }
 
-/** Compares the files themselves, since a link or a redirection gives one file several names. */
-function refuseToWriteOver(inputs: string[], out: string): void {
-  const stat = (path: string, descriptor: number): Stats | undefined =>
-    path === "-" ? fstatSync(descriptor) : statSync(path, { throwIfNoEntry: false });
-  const target = stat(out, 1);
-  if (!target?.isFile()) return;
-  const same = inputs.find((input) => stat(input, 0)?.ino === target.ino && stat(input, 0)?.dev === target.dev);
-  if (same) throw new SpanlearnError("exists", `${same} is both an input and the output. Write somewhere else.`);
+function checkInput(name: string, given: string[], { text }: TagFlags): void {
+  const bad = (message: string) => new SpanlearnError("bad-option", message);
+  // The message for a missing file would show the password.
+  if ([name, ...given].some((word) => /^(redis|valkey)s?:\/\//.test(word))) throw bad("Put --queue before its URL.");
+  if (text && given.length > 0) throw bad("Give either files or --text, not both.");
+  if (!text && given.length === 0 && process.stdin.isTTY) {
+    throw bad("There is nothing to tag. Give a file or --text, or pipe text in.");
+  }
+}
+
+/** A generator, so that the model loads only once the output has been found free. */
+async function* tagHere(
+  name: string,
+  documents: Many<string | Document>,
+  options: LoadOptions,
+): AsyncGenerator<TaggedDocument> {
+  const model = await load(name, options);
+  try {
+    yield* model.tagAll(documents, { signal: options.signal, onProgress: options.onProgress });
+  } finally {
+    await model.close();
+  }
+}
+
+function work(name: string, flags: SharedFlags & WorkOptions): Promise<void> {
+  return invoke(flags, async ({ options }) => {
+    // A service manager's way to stop a worker, and so no failure.
+    const stop = new AbortController();
+    process.once("SIGTERM", () => stop.abort());
+    options.signal?.addEventListener("abort", () => stop.abort());
+    await (await import("../queue/index.js")).work(name, { ...options, signal: stop.signal });
+    throwIfAborted(options.signal);
+  });
 }

@@ -41,8 +41,8 @@ export async function copyModel(source: Source, folder: string): Promise<void> {
   for (const path of await filesOf(source)) await copyFile(path, join(folder, basename(path)));
 }
 
-/** Every file of its own that loading a model reads, on disk. */
-async function filesOf(source: Source): Promise<string[]> {
+/** Every file of its own that loading a model reads, and its card, on disk. */
+export async function filesOf(source: Source): Promise<string[]> {
   const manifest = await readManifest(source);
   const names = manifest ? [MANIFEST_FILE, "README.md"] : [];
   if (manifest?.heads.some(isTaught)) names.push(HEADS_FILE, EXAMPLES_FILE);

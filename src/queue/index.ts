@@ -1,0 +1,44 @@
+import { documentsOf } from "../formats/given.js";
+import { type FailureOptions, SPAN_OPTIONS, withAnswers } from "../library/bulk/answers.js";
+import { FILE_OPTIONS, type FileOptions, ON_ERROR, tagFilesWith } from "../library/bulk/tag-files.js";
+import { checkAgainst, checkName, pick } from "../library/check-options.js";
+import type { ComputeOptions, SpanOptions } from "../options.js";
+import type { Document, Many, TaggedDocument } from "../text/document.js";
+import { QUEUE, type QueueOptions } from "./server.js";
+import { openQueue } from "./submit.js";
+
+export { type WorkOptions, work } from "./work.js";
+
+/** `precision` and `device` are what the workers must have. */
+export interface SubmitOptions
+  extends QueueOptions,
+    SpanOptions,
+    FailureOptions,
+    Pick<ComputeOptions, "precision" | "device"> {}
+
+export interface SubmitFilesOptions extends SubmitOptions, FileOptions {}
+
+const SUBMIT_OPTIONS = { ...pick(...SPAN_OPTIONS, "precision", "device"), ...QUEUE, ...ON_ERROR };
+
+/** `Model.tagAll`, done by a queue's workers. */
+export async function* submit(
+  model: string,
+  documents: Many<string | Document>,
+  options: SubmitOptions,
+): AsyncGenerator<TaggedDocument> {
+  checkName("a model's folder or its name on the Hub", model);
+  checkAgainst(options, "submit", SUBMIT_OPTIONS);
+  const queue = await openQueue(model, options);
+  try {
+    yield* withAnswers(queue.answer(documentsOf(documents, "document", "text", options)), options);
+  } finally {
+    await queue.close();
+  }
+}
+
+/** `tagFiles`, done by a queue's workers. */
+export async function submitFiles(model: string, data: string | string[], options: SubmitFilesOptions): Promise<void> {
+  checkName("a model's folder or its name on the Hub", model);
+  checkAgainst(options, "submitFiles", { ...SUBMIT_OPTIONS, ...FILE_OPTIONS });
+  await tagFilesWith(data, options, () => openQueue(model, options));
+}
