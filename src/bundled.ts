@@ -7,6 +7,7 @@ const path = installedPath("index.js");
 
 export const {
   SpanlearnError,
+  check,
   compare,
   episodesGrid,
   episodesTest,
@@ -16,6 +17,8 @@ export const {
   pull,
   read,
   score,
+  split,
+  tagFiles,
   teach,
   train,
   write,

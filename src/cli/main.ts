@@ -19,6 +19,8 @@ const program = new Command("spanlearn")
   .description("Learns to mark events and entities in text, from five examples or a whole corpus.")
   .version(version)
   .exitOverride()
+  // A mistyped option is quoted back, and its value may hold a password.
+  .configureOutput({ outputError: (text, write) => write(printable(text.replace(/'(--[\w-]+)=.*'/s, "'$1'"))) })
   .showHelpAfterError("Add --help to see the usage.");
 const COMMANDS = [
   addTeachCommand,

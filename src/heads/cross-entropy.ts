@@ -1,9 +1,6 @@
 import { type Values, zeros } from "../engine/tensor.js";
 import { rows } from "../engine/values.js";
 
-/** Marks a row that the loss leaves out. */
-export const IGNORED = -1;
-
 /** A loss, and its gradient at each of the scores that it was computed from. */
 export interface Loss {
   loss: number;
@@ -22,7 +19,6 @@ export function crossEntropy(scores: Values, gold: readonly number[], divisor: n
   const gradient = zeros(scores.shape);
   let loss = 0;
   gold.forEach((goldTag, row) => {
-    if (goldTag === IGNORED) return;
     const { data } = rows(scores, row, row + 1);
     const normaliser = logSumExp(data);
     loss += (normaliser - data[goldTag]) / divisor;

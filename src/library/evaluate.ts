@@ -12,9 +12,6 @@ import type { Model } from "./model.js";
 import { readAhead } from "./read-ahead.js";
 import { type ScoreOptions, scoreAndReport } from "./scoring.js";
 
-export { score } from "./score.js";
-export type { ScoreOptions };
-
 export interface EvaluateOptions extends TagOptions, ScoreOptions {
   /** With "pieces", each of the encoder's pieces is scored by its word's label, and exact spans under `spans`. */
   level?: "spans" | "pieces";

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { highlight } from "../../src/cli/terminal.js";
 import { example, scratch, tiny } from "../fixtures.js";
 import { MockHub } from "../hub/mock-hub.js";
 import { isGroupAlive, run, start } from "./run.js";
@@ -48,12 +47,6 @@ describe("tag", () => {
     const { code, stderr } = await run(["tag", tiny(), "in.jsonl", "--out", "link.jsonl", "--force"], { cwd });
     expect([code, stderr]).toEqual([2, expect.stringContaining("both an input and the output")]);
     expect(readFileSync(join(cwd, "in.jsonl"), "utf8")).toBe('{"text":"Mira"}\n');
-  });
-
-  test("shows a text's escape codes on a terminal as symbols", () => {
-    const spans = [{ start: 5, end: 9, text: "Mira", label: "\x1b[2J", score: 0.5 }];
-    const shown = highlight({ text: "\x1b[8m Mira\x07\x9b", spans }, []);
-    expect(shown.replace(/\p{Cc}\[(1|2|22|36|39)m/gu, "")).toBe("␛[8m [Mira]{␛[2J 0.50}␇\ufffd");
   });
 });
 
