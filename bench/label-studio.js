@@ -45,7 +45,8 @@ const studio = spawn(values["label-studio"], [...flags, "--data-dir", values.fol
     LATEST_VERSION_CHECK: "false",
     SENTRY_DSN: "",
     FRONTEND_SENTRY_DSN: "",
-    // By default it refuses a backend on its own machine.
+    // By default it refuses a backend, and the backend's webhook, on its own machine.
+    SSRF_PROTECTION_ENABLED: "false",
     ML_BLOCK_LOCAL_IP: "false",
   },
 });
@@ -118,6 +119,8 @@ try {
   }
   const [task] = await expectStored(project, documents);
   await api(`/tasks/${task.id}/annotations`, { result: task.predictions[0].result });
+  const metrics = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${token}` } });
+  assert.match(await metrics.text(), /webhook",status="201"/);
   console.log("The backend: a wrong password is refused, and each task has the model's answer, once.");
 
   const file = join(scratch, "predictions.json");
