@@ -52,7 +52,7 @@ button.label { cursor: pointer; }
 #marked:empty::before { content: "What the model finds appears here as you type."; color: var(--faint); }
 mark { padding: 2px 5px; border-radius: 5px; background: oklch(var(--fill) var(--hue)); color: inherit;
   -webkit-box-decoration-break: clone; box-decoration-break: clone; }
-mark::after { content: attr(data-label); display: inline-block; margin-inline: 5px; line-height: 1; font-size: 11px;
+mark::after { content: attr(data-label); unicode-bidi: isolate; white-space: nowrap; margin: 0 5px; font-size: 11px;
   font-weight: 700; vertical-align: 1px; color: oklch(var(--strong) var(--hue)); }
 
 #classes { display: grid; grid-template-columns: auto 1fr auto; gap: 8px 12px; align-items: center;
