@@ -35,10 +35,10 @@ async function freePort() {
 }
 
 const port = await freePort();
-const flags = `start --no-browser --internal-host 127.0.0.1 --port ${port} --enable-legacy-api-token --log-level ERROR
+const flags = `start --no-browser --internal-host 127.0.0.1 --port ${port} --enable-legacy-api-token
   --username check@example.com --password ${ACCOUNT} --user-token ${ACCOUNT}`.split(/\s+/);
 const studio = spawn(values["label-studio"], [...flags, "--data-dir", values.folder ?? scratch], {
-  stdio: ["ignore", "ignore", "inherit"],
+  stdio: "ignore",
   env: {
     ...process.env,
     COLLECT_ANALYTICS: "false",
@@ -96,7 +96,7 @@ try {
   const documents = await tagged(model, TEXTS);
   assert(documents[0].spans.length > 0, "The model finds no span in the first text.");
   while (!(await api("/projects").catch(() => undefined))) {
-    assert.equal(studio.exitCode, null, "Label Studio has ended.");
+    assert.equal(studio.exitCode, null, "Label Studio has ended. Start it by hand to see why.");
     await setTimeout(2000);
   }
   console.log(`Label Studio ${(await api("/version")).release} is up.`);

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { spansIn } from "../formats/spans.js";
 import { createApp, listen } from "../http/app.js";
-import { type LoadOptions, load, type Model, SpanlearnError, type TaggedDocument } from "../index.js";
+import { type FoundSpan, type LoadOptions, load, type Model, SpanlearnError } from "../index.js";
 import { checkAgainst, pick, whole } from "../library/check-options.js";
-import { offsetsOf } from "../text/offsets.js";
 import { Batcher } from "./batcher.js";
 import { huggingFaceRoutes } from "./hugging-face.js";
 import { Keeper } from "./keeper.js";
@@ -72,7 +72,7 @@ export async function serve(source: string | Model, options: ServeOptions = {}):
       // Only a route that asks gets examples, whatever the model's own default is.
       const documents = await keeper.tag(texts, { ...defaults, explain: false, ...asked }, signal);
       metrics.countBatch(documents);
-      return documents.map(inCodePoints);
+      return documents.map((document) => ({ ...document, spans: spansIn(document, "code-points") as FoundSpan[] }));
     }, maxQueue);
     const metrics = measure(app, {
       waiting: () => batcher.waiting,
@@ -92,14 +92,4 @@ export async function serve(source: string | Model, options: ServeOptions = {}):
     await close();
     throw error;
   }
-}
-
-function inCodePoints(document: TaggedDocument): TaggedDocument {
-  const { toCodePoints } = offsetsOf(document.text);
-  const spans = document.spans.map((span) => ({
-    ...span,
-    start: toCodePoints(span.start),
-    end: toCodePoints(span.end),
-  }));
-  return { ...document, spans };
 }

@@ -117,7 +117,7 @@ describe("Label Studio's protocol", () => {
     expect(results).toEqual([
       {
         model_version,
-        score: expect.closeTo(0.75),
+        score: 0.6,
         result: [
           { ...names, score: 0.9, value: { start: 6, end: 10, text: "Mira", labels: ["Person"] } },
           { ...names, score: 0.6, value: { start: 16, end: 20, text: "Oslo", labels: ["loc"] } },

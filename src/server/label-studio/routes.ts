@@ -60,8 +60,9 @@ export function labelStudioRoutes(served: Served, note: (message: string) => voi
           const found = controls.flatMap((control) =>
             fill(control, documents[task * keys.length + keys.indexOf(control.key)]),
           );
-          const mean = found.reduce((sum, { score }) => sum + score / found.length, 0);
-          return { result: found, score: mean, model_version };
+          // Label Studio can sort tasks by this, so that the least sure come first.
+          const lowest = found.reduce((least, { score }) => Math.min(least, score), found[0]?.score ?? 0);
+          return { result: found, score: lowest, model_version };
         });
         return { results };
       },
