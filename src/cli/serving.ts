@@ -1,7 +1,7 @@
-import type { Command } from "commander";
+import { Command } from "commander";
 import { throwIfAborted } from "../errors.js";
 import type { ServeOptions } from "../server/index.js";
-import { list, number, type SharedFlags, withFlags } from "./flags.js";
+import { number, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { printable } from "./terminal.js";
 
@@ -15,9 +15,12 @@ export function addServeCommand(program: Command): void {
     .option("--token <secret>", "what every request must bring (default: $SPANLEARN_TOKEN)")
     .option("--explain", "show every client the examples behind a taught model's answers")
     .option("--threshold <score>", "keep the spans that score at least this, from 0 to 1", number)
-    .option("--labels <a,b>", "keep only these labels", list)
     .option("--max-queue <n>", "how many short requests may wait (default: 512)", number)
     .option("--max-body <megabytes>", "the largest request (default: 5)", number);
+  // Of the flags for reading data, only those that choose labels apply.
+  for (const option of withFlags(new Command(), "", "reading").options) {
+    if (["labels", "map-labels"].includes(option.name())) serving.addOption(option.helpGroup("Options:"));
+  }
   withFlags(serving, "serve news --port 8000", "compute").action(run);
 }
 

@@ -14,13 +14,14 @@ async function startServer(model, ...flags) {
   onTestFinished(() => void (isGroupAlive(server.child.pid) && process.kill(-server.child.pid, "SIGKILL")));
   await until(() => server.output.stdout + server.output.stderr).toContain("\n");
   expect(server.output.stderr).toBe("");
-  return { ...server, ...clientOf(JSON.parse(server.output.stdout).url) };
+  const signalEngine = (signal) => process.kill(Number(execFileSync("pgrep", ["-P", `${server.child.pid}`])), signal);
+  return { ...server, signalEngine, ...clientOf(JSON.parse(server.output.stdout).url) };
 }
 
-/** Sends two long texts. One is in the engine when the other is seen to wait. */
+/** Sends two texts that cannot share a batch. One is in the engine when the other is seen to wait. */
 async function occupy({ tag, queued }, repeats, init) {
   const text = `${SECRET} news from Oslo. `.repeat(repeats);
-  const answers = [tag({ text }, init), tag({ text }, init)];
+  const answers = [0.1, 0.2].map((threshold) => tag({ text, threshold }, init));
   await queued(1);
   return answers;
 }
@@ -53,8 +54,11 @@ test("SIGTERM to the process group lets requests finish, and no text is ever pri
   const server = await startServer(tiny());
   await server.tag(`{"text": ${SECRET}`);
   await server.get(`/${SECRET}`);
-  const answers = await occupy(server, 1000);
+  server.signalEngine("SIGSTOP");
+  const answers = await occupy(server, 1);
   process.kill(-server.child.pid, "SIGTERM");
+  await until(() => server.output.stderr).toContain("Stopping");
+  server.signalEngine("SIGCONT");
   expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([200, 200]);
   const { code, stdout, stderr } = await server.done;
   expect([code, stderr]).toEqual([0, "Stopping, once the requests in flight are answered.\n"]);
@@ -62,18 +66,19 @@ test("SIGTERM to the process group lets requests finish, and no text is ever pri
   expect(isGroupAlive(server.child.pid)).toBe(false);
 });
 
-test("a killed engine is loaded again for the request in hand, and /health says when it cannot be", async () => {
+test("a killed engine comes back for the request in hand, with its renamed labels, and /health says when it cannot be", async () => {
   const model = join(scratch(), "model");
   cpSync(tiny(), model, { recursive: true });
-  const { child, output, tag, get, metric } = await startServer(model);
-  const killEngine = () => process.kill(Number(execFileSync("pgrep", ["-P", `${child.pid}`])), "SIGKILL");
+  const { signalEngine, output, tag, get, metric } = await startServer(model, "--map-labels", "LOC=Place");
+  expect(await (await get("/v1/model")).json()).toMatchObject({ name: "model", labels: ["PER", "Place"] });
   const before = await tag({ text: LINES[0] });
-  killEngine();
+  expect(before.body.spans.map(({ label }) => label)).toContain("Place");
+  signalEngine("SIGKILL");
   expect((await tag({ text: LINES[0] })).body).toEqual(before.body);
   expect([(await get("/health")).status, await metric("model_restarts_total")]).toEqual([200, 1]);
 
   renameSync(model, `${model}-moved`);
-  killEngine();
+  signalEngine("SIGKILL");
   expect((await tag({ text: LINES[0] })).status).toBe(503);
   expect([(await get("/health")).status, await metric("model_up")]).toEqual([503, 0]);
   await until(() => output.stderr).toContain("could not be loaded again");
