@@ -93,8 +93,11 @@ test("a full disk is explained, and leaves the earlier model and nothing else", 
     (${canMount ? "" : "ulimit -f 16;"} exec "$@" 2>&1); echo "exit $?"
     cp -R "$DISK" "$AFTER"`;
   const env = { ...process.env, DISK: disk, AFTER: after, EARLIER: stored("trained") };
-  for (const command of ["teach names.txt", "train names.txt --epochs 1"]) {
-    const args = [...command.split(" "), "--encoder", tiny(), "--threads", "1", "--out", `${disk}/model`, "--force"];
+  for (const command of [
+    ["pull", stored("taught")],
+    ["train", "names.txt", "--epochs", "1", "--threads", "1", "--encoder", tiny()],
+  ]) {
+    const args = [...command, "--out", `${disk}/model`, "--force"];
     const shell = [...(canMount ? ["unshare", "-Urm"] : []), "sh", "-c", script, "sh", process.execPath, MAIN, ...args];
     const output = execFileSync(shell[0], shell.slice(1), { cwd: withData(), env, encoding: "utf8" });
     expect(output).toMatch(/Cannot write .*(ENOSPC|EFBIG).*the disk has room\.\n(.*\n)?exit 1/);

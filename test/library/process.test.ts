@@ -49,7 +49,7 @@ describe("the call rejects if the engine dies", () => {
 
   test("while it trains", async () => {
     const onProgress = ({ stage, done }) => stage === "train" && done === 3 && killEngine();
-    const training = train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 1e6, threads: 1, onProgress });
+    const training = train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 9999, threads: 1, onProgress });
     await expect(training).rejects.toMatchObject(DEATH);
   });
 });
