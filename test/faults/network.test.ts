@@ -14,7 +14,10 @@ const COMMANDS = [
   `train names.txt ${LEARN} --epochs 1 --out trained`,
   `tag ${NAME} names.txt --threads 1 --out tagged.jsonl`,
   "eval taught events.txt --threads 1",
-  "score tagged.jsonl tagged.jsonl",
+  "score tagged.jsonl tagged.jsonl --report score.html",
+  "convert names.txt --out names.xlsx",
+  "split names.txt --out parts",
+  "check names.txt --model trained --threads 1 --report check.html",
   `episodes train events.txt --dev events.txt ${LEARN} ${EPISODES} --out proto`,
   `episodes test events.txt --model proto --threads 1 ${EPISODES}`,
 ];
