@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { isatty } from "node:tty";
 import { createGzip } from "node:zlib";
 import { messageOf, SpanlearnError } from "../errors.js";
 import { printable, printableJson } from "./printable.js";
@@ -135,8 +136,13 @@ async function pour(
   gzip: boolean,
   draft: { mode?: number; flush?: boolean } = {},
 ): Promise<void> {
-  const file = (await open(path, "w", draft.mode)).createWriteStream({ flush: draft.flush });
-  await (gzip ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file));
+  const handle = await open(path, "w", draft.mode);
+  const file = handle.createWriteStream({ flush: draft.flush });
+  async function* shown(): AsyncGenerator<string> {
+    for await (const chunk of chunks) yield forTerminal(chunk, false);
+  }
+  if (isatty(handle.fd)) await pipeline(shown(), file);
+  else await (gzip ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file));
 }
 
 function cannotWrite(name: string, cause: unknown): SpanlearnError {

@@ -3,11 +3,16 @@ import { offsetsOf } from "../text/offsets.js";
 import { splitRuns } from "../text/words.js";
 import type { OffsetUnit } from "./format.js";
 
+/** Turns an offset into a text into the one that a file gives. */
+export function countingIn(text: string, unit: OffsetUnit = "code-points"): (offset: number) => number {
+  return unit === "utf16" ? (offset) => offset : offsetsOf(text).toCodePoints;
+}
+
 /** A document's spans, with their offsets as a file counts them. */
 export function spansIn({ text, spans = [] }: Document, unit: OffsetUnit): Span[] {
-  if (unit === "utf16" || spans.length === 0) return spans;
-  const { toCodePoints } = offsetsOf(text);
-  return spans.map((span) => ({ ...span, start: toCodePoints(span.start), end: toCodePoints(span.end) }));
+  if (spans.length === 0) return spans;
+  const inUnit = countingIn(text, unit);
+  return spans.map((span) => ({ ...span, start: inUnit(span.start), end: inUnit(span.end) }));
 }
 
 /** Whether a range begins and ends with a word. In a script without spaces, a word may end anywhere. */

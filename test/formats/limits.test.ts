@@ -19,6 +19,7 @@ test.each([
   ["jsonl", '{"text":"a","b":', "[", /this record has more than 1,000,000 parts/],
   ["markup", "", "a", /this line has more than 20,000,000 characters/],
   ["conll", "", "a\tO\tb\tc\td\te\tf\tg\n", /this sentence has more than 1,000,000 parts/],
+  ["csv", "id,text\n1,", "a", /standard input:2: this row has more than 20,000,000 characters/],
   ["csv", "id,text\n1,a\n", ",", /standard input:3: this row has more than 1,000,000 parts/],
 ])("endless %s input is refused within a small heap (%#)", async (format, opening, repeated, message) => {
   expect(await refusalOfEndless(format, opening, repeated)).toMatchObject({

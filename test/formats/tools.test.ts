@@ -43,7 +43,7 @@ describe("doccano", () => {
     ]);
     expect(await readAs("a.jsonl", jsonLines(empty, { text, label: ["music"] }))).toEqual([
       { text: "Rain" },
-      { text, classes: music },
+      { text, label: ["music"], classes: music },
     ]);
   });
 

@@ -99,16 +99,19 @@ async function* parseRows(chunks: AsyncIterable<string>, name: string, dialect: 
     );
 
   let failure: Error | null | undefined;
+  let unfed = "";
   for await (const chunk of chunks) {
     pending.length += chunk.length;
     pending.cells += chunk.split(delimiter).length - 1;
-    failure = await feed(chunk);
+    unfed += chunk;
+    // Parsing is slow, so a line that never ends is refused without it.
+    if (/[\r\n]/.test(chunk)) [failure, unfed] = [await feed(unfed), ""];
     yield* rows.splice(0);
     if (failure) break;
     checkLimit("length", pending.length, `${name}:${line}`, "this row", "Look for a quote that does not close.");
     checkLimit("parts", pending.cells, `${name}:${line}`, "this row", "Give each text a row of its own.");
   }
-  failure ??= await feed();
+  failure ??= (await feed(unfed)) ?? (await feed());
   yield* rows.splice(0);
   if (!failure) return;
   if ("code" in failure && failure.code === "CSV_QUOTE_NOT_CLOSED") {

@@ -1,9 +1,10 @@
 import type { Document, Range } from "../../text/document.js";
-import { countWhile, offsetsOf } from "../../text/offsets.js";
+import { countWhile } from "../../text/offsets.js";
 import type { Format, Placed, Writing } from "../format.js";
 import { stringifyJson } from "../json.js";
 import { hasMark } from "../marks.js";
 import { quote } from "../problems.js";
+import { countingIn } from "../spans.js";
 import { spooled } from "../spool.js";
 import { writeClasses } from "./class-cells.js";
 import { type Cell, keyOf } from "./rows.js";
@@ -76,7 +77,7 @@ async function* lookedAhead(documents: AsyncIterable<Placed>, look: (placed: Pla
 
 function spanCells({ text, spans = [] }: Document, { offsets }: Writing): Cell[][] {
   if (spans.length === 0) return [];
-  const inUnit = offsets === "utf16" ? (offset: number) => offset : offsetsOf(text).toCodePoints;
+  const inUnit = countingIn(text, offsets);
   const sentences = sentencesOf(text);
   const around = ({ start, end }: Range) => {
     const first = sentences[countWhile(sentences.length, (index) => sentences[index].end <= start)];

@@ -6,6 +6,7 @@ import { checkDocument, sameWords } from "../check.js";
 import { annotationsOf } from "../files.js";
 import { Fit, type Format, type Reading } from "../format.js";
 import { BadRecord, badFile, quote } from "../problems.js";
+import { countingIn } from "../spans.js";
 
 /** `T2	Cancel 5 11;15 18	called off` (brat.nlplab.org/standoff.html). An event's trigger is such a line too. */
 const TEXT_BOUND = /^T\S*\s+(\S+) +(\d+ +\d+(?:; *\d+ +\d+){0,1000})(?:[\t ](.*))?$/s;
@@ -69,7 +70,7 @@ export const brat: Format = {
       if (!document.spans) continue;
       // A text's own U+FEFF is kept by a byte-order mark before it, which brat counts.
       const shift = document.text.startsWith("\ufeff") ? 1 : 0;
-      const inUnit = offsets === "utf16" ? (offset: number) => offset : offsetsOf(document.text).toCodePoints;
+      const inUnit = countingIn(document.text, offsets);
       const lines = document.spans.map(({ start, label, text = "" }, index) => {
         if (/[\s:;,]|^[!#[<-]/.test(label)) {
           throw new BadRecord(place, `brat cannot hold the label ${quote(label)}. Rename it with --map-labels.`);

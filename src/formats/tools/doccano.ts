@@ -64,8 +64,13 @@ function parseRecord(given: Fields, place: string, reading: Reading): Document {
   }
   const stated = record.offsets === "utf16" || record.offsets === "code-points" ? record.offsets : undefined;
   const unit = reading.offsets ?? stated ?? unitOf(record.text, spans, place, tally);
-  const labels = { spans: keys.length > 0 ? spans : null, classes: classes.length > 0 ? classes : null };
-  return checkDocument({ ...without(record, stated ? [...keys, "offsets"] : keys), ...labels }, place, unit, tally);
+  const labels = {
+    spans: keys.length > 0 ? spans : null,
+    classes: reading.marks && classes.length > 0 ? classes : null,
+  };
+  // Any program may keep a list of names in such a field, so it stays.
+  const spent = keys.filter((key) => !(isStrings(record[key]) && record[key].length > 0));
+  return checkDocument({ ...without(record, stated ? [...spent, "offsets"] : spent), ...labels }, place, unit, tally);
 }
 
 /** doccano counts UTF-16 units, but the scripts that prepare its files count code points, and a file does not say. */

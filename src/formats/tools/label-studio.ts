@@ -73,7 +73,8 @@ function parseTask(task: Fields, data: Fields, place: string, reading: Reading):
     tally.count(`Label Studio results of the type ${quote(type)}${isOfRegion ? " about a span" : ""}, left out`, place);
     return [];
   });
-  const fields = { ...(task.id !== undefined && { id: task.id }), ...data };
+  const hasMeta = isRecord(task.meta) && Object.keys(task.meta).length > 0;
+  const fields = { ...(task.id !== undefined && { id: task.id }), ...(hasMeta && { meta: task.meta }), ...data };
   return documentOf(fields, chosen && values, place, reading);
 }
 
@@ -103,7 +104,7 @@ function documentOf(data: Fields, values: Fields[] | undefined, place: string, r
     if (!isRegion(region))
       throw new BadRecord(place, `${quote(region)} is not a span with "start", "end" and "labels".`);
     const { start, end, score, text: quoted, labels } = region;
-    // The editor spells a line break in a span as a backslash and an n.
+    // A quotation may spell a line break as a backslash and an n.
     const words = typeof quoted === "string" && !text.includes(quoted) ? quoted.replaceAll("\\n", "\n") : quoted;
     if ([labels].flat().length === 0) tally.count("Spans whose label is empty, left out", place);
     return [labels].flat().map((label) => ({ start, end, label, text: words, score }));

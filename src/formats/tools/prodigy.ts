@@ -1,10 +1,10 @@
 import type { Document } from "../../text/document.js";
-import { offsetsOf } from "../../text/offsets.js";
 import { checkDocument } from "../check.js";
 import type { Reading, Writing } from "../format.js";
 import { isRecord } from "../problems.js";
 import { type Fields, otherFields, without, writeRecords } from "../records.js";
 import { withText } from "../row-parser.js";
+import { countingIn } from "../spans.js";
 import { splitTokens } from "../tokens.js";
 import { type Tool, toolFormat } from "./tool.js";
 
@@ -60,7 +60,7 @@ function taskOf(document: Document, place: string, { offsets, tally }: Writing):
     task.accept = classes.map(({ label }) => label);
   }
   if (spans) {
-    const inUnit = offsets === "utf16" ? (offset: number) => offset : offsetsOf(text).toCodePoints;
+    const inUnit = countingIn(text, offsets);
     const { ranges, spans: inTokens } = splitTokens(document, place, tally, "edges");
     task.tokens = ranges.map(({ start, end }, id) => {
       return {
