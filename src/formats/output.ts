@@ -80,7 +80,9 @@ export async function writeToFolder(
     const [draft, earlier] = [draftIn(draftFolder ?? dirname(target)), draftIn(dirname(target))];
     try {
       await mkdir(draft);
-      for await (const [name, text] of files) await writeFile(join(draft, name), text);
+      // Flushing each of many files is slow, and matters only where an earlier output or a journal is about to go.
+      const flush = exists || draftFolder !== undefined;
+      for await (const [name, text] of files) await writeFile(join(draft, name), text, { flush });
       if (await checkFolderFree(path, force)) await rename(target, earlier);
       await rename(draft, target);
       await rm(earlier, { recursive: true, force: true });
