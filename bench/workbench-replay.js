@@ -89,9 +89,17 @@ async function replay(seed) {
   const student = new Student(project, learner);
   const chooser = new Chooser(project, student);
   const curve = {};
-  let answers = 0;
+  let [answers, needed] = [0, undefined];
+  // F1 wavers, so reaching the target counts only if the next check does too.
+  async function hasArrived() {
+    const f1 = await f1On(test);
+    curve[answers] = percent(f1);
+    needed = f1 >= target ? (needed ?? answers) : undefined;
+    return needed < answers;
+  }
   try {
     await student.learn();
+    await hasArrived();
     // As on the page, the next text is on screen before the model has learned from the last answer.
     for (let shown = chooser.next([]); answers < MOST_ANSWERS; ) {
       await chooser.refresh([shown]);
@@ -102,16 +110,13 @@ async function replay(seed) {
       );
       shown = chooser.next([]);
       await student.learn();
-      if (++answers % SCORED_EVERY > 0) continue;
-      const f1 = await f1On(test);
-      curve[answers] = percent(f1);
-      if (f1 >= target) break;
+      if (++answers % SCORED_EVERY === 0 && (await hasArrived())) break;
     }
   } finally {
     project.close();
   }
-  console.log(JSON.stringify({ seed, types: chosen, texts: texts.length, target: percent(target), answers, curve }));
-  return answers;
+  console.log(JSON.stringify({ seed, types: chosen, texts: texts.length, target: percent(target), needed, curve }));
+  return needed ?? MOST_ANSWERS;
 }
 
 try {

@@ -51,7 +51,7 @@ test("the pool stays bounded, and drops the texts that teach least", () => {
   expect([pool.get(3), pool.get(399)]).toMatchObject([{ id: 3 }, { id: 399 }]);
 });
 
-test("after one answer, the only other mention among a thousand texts comes next", async () => {
+test("after one mark, the only other mention among a thousand texts comes next", async () => {
   const [project, learner] = [new Project(join(scratch(), "news.db")), new Learner({ encoder: tiny(), threads: 1 })];
   onTestFinished(() => learner.close().then(() => project.close()));
   const texts = Array.from({ length: 1000 }, (_, day) => ({ text: `The library opens on day ${day}.` }));
@@ -64,6 +64,7 @@ test("after one answer, the only other mention among a thousand texts comes next
   const { id: label } = addLabel(project, "Arrest", "span");
   const spans = [{ start: 7, end: 15, label }];
   chooser.answered(saveAnswer(project, 1, 0, { status: "done", spans, classes: [], lookedFor: [label] }));
+  for (const id of [2, 3, 4]) saveAnswer(project, id, 0, { status: "done", spans: [], classes: [], lookedFor: [label] });
   await student.learn();
   for (let step = 0; step < 3; step++) await chooser.explore([]);
   expect(chooser.pool.all.length).toBeGreaterThan(20);

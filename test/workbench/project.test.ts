@@ -190,6 +190,19 @@ describe("labels", () => {
     expect(countsOf(project).outdated).toBe(2);
   });
 
+  test("from long texts, every sentence with a mark is taught before most of those with none", async () => {
+    const filler = "The ferry left the harbour as planned. ".repeat(12);
+    const texts = Array.from(
+      { length: 150 },
+      (_, day) => `${filler}Heavy rain fell on the day numbered ${day}a. ${filler}`,
+    );
+    const project = await projectOf(texts.map((text) => marked(text, { rain: "Wet" })));
+    const { examples, answers } = chooseLessons(project, labelsOf(project));
+    const taught = examples.flatMap(({ text, spans }) => spans.map(({ start, end }) => text.slice(start, end)));
+    expect([answers, taught]).toEqual([150, texts.map(() => "rain")]);
+    expect(examples.length).toBeLessThan(1500);
+  });
+
   test("from more answers than a solve takes, a rare label keeps all of its own", async () => {
     const common = Array.from({ length: 1200 }, (_, day) =>
       marked(`Rain ${day} ${"and more ".repeat(10)}`, { Rain: "Wet" }),

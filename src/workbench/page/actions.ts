@@ -4,28 +4,23 @@ import type { Desk } from "./desk.js";
 import { overlap } from "./words.js";
 
 /** Toggles a class, or gives a label to the selection. With nothing selected, pins the label for later selections. */
-export function applyLabel(desk: Desk, { id, unit }: Label): void {
-  const range = desk.editor?.range;
+export function applyLabel(desk: Desk, { id, unit }: Label, range = desk.editor?.range): void {
   if (unit === "text") desk.edit((editor) => editor.withClassToggled(id));
-  else if (range) markSelection(desk, id);
-  else desk.set({ pinned: desk.view.pinned === id ? undefined : id, picker: undefined });
+  else if (range) {
+    desk.editor?.resumeAfter(range);
+    desk.edit((editor) => editor.withMark({ ...range, label: id }));
+  } else desk.set({ pinned: desk.view.pinned === id ? undefined : id, picker: undefined });
 }
 
-function markSelection(desk: Desk, label: number): void {
+/** Adds a label, and uses it on what was selected when it was named or, if it is a class, on the text. */
+export function addLabel(desk: Desk, name: string, unit: Label["unit"]): void {
   const { editor } = desk;
   const range = editor?.range;
-  if (!range) return;
-  desk.edit(() => editor.withMark({ ...range, label }));
-  editor.resumeAfter(range);
-}
-
-/** Adds a label, and uses it on the selection or, if it is a class, on the text. */
-export function addLabel(desk: Desk, name: string, unit: Label["unit"]): void {
   desk.set({ picker: undefined });
   desk.act(async () => {
     const label = await send<Label>("POST", "labels", { name, unit });
     await desk.refresh();
-    if (unit === "text" || desk.editor?.range) applyLabel(desk, label);
+    if (desk.editor === editor && (unit === "text" || range)) applyLabel(desk, label, range);
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Lessons } from "../../library/learner.js";
+import { splitPassages } from "../../text/passages.js";
 import { sheetsOf } from "../project/answers.js";
 import type { Project } from "../project/project.js";
 import type { Label, Sheet } from "../shapes.js";
@@ -14,25 +15,22 @@ export function wordCount(text: string): number {
   return text.match(/[\p{sc=Han}\p{P}]|[^\s\p{sc=Han}\p{P}]{1,12}/gu)?.length ?? 0;
 }
 
-/** The answers to teach from, with labels by name, in the data's order. */
-export function chooseLessons(project: Project, labels: Label[]): Lessons {
-  const inOrder = (sheets: Sheet[]): Sheet[] => sheets.toSorted((a, b) => a.id - b.id);
+/** What to teach from, with labels by name and in the data's order, and how many answers that draws on. */
+export function chooseLessons(project: Project, labels: Label[]): Lessons & { answers: number } {
   const namesOf = (own: Label[], ids: number[]): string[] =>
     own.flatMap(({ id, name }) => (ids.includes(id) ? name : [])).sort();
   const [ofSpans, ofTexts] = ["span", "text"].map((unit) => labels.filter((label) => label.unit === unit));
-
-  const examples = inOrder(withinBudget(inTurn(project, ofSpans), ofSpans)).map(({ text, spans, lookedFor }) => ({
-    text,
-    spans: spans.flatMap(({ start, end, label: id }) =>
-      lookedFor.includes(id) ? namesOf(ofSpans, [id]).map((label) => ({ start, end, label })) : [],
-    ),
-    labels: namesOf(ofSpans, lookedFor),
-  }));
-  const classified = inOrder(decisive(inTurn(project, ofTexts))).map(({ text, classes }) => ({
-    text,
-    classes: namesOf(ofTexts, classes),
-  }));
-  return { examples, classified };
+  const passages = withinBudget(inTurn(project, ofSpans), ofSpans).sort((a, b) => a.id - b.id || a.start - b.start);
+  const classed = decisive(inTurn(project, ofTexts)).sort((a, b) => a.id - b.id);
+  return {
+    examples: passages.map(({ text, spans, lookedFor }) => ({
+      text,
+      spans: spans.map((span) => ({ ...span, label: namesOf(ofSpans, [span.label])[0] })),
+      labels: namesOf(ofSpans, lookedFor),
+    })),
+    classified: classed.map(({ text, classes }) => ({ text, classes: namesOf(ofTexts, classes) })),
+    answers: new Set([...passages, ...classed].map(({ id }) => id)).size,
+  };
 }
 
 /**
@@ -58,17 +56,51 @@ function inTurn(project: Project, labels: Label[]): Sheet[] {
   return sheetsOf(project, [...ids]);
 }
 
-/** Labels that were looked for in different answers are solved for apart, so an answer can be paid for several times. */
-function withinBudget(sheets: Sheet[], labels: Label[]): Sheet[] {
+/** A passage of an answered text, with the marks in it that count. */
+type AnsweredPassage = Pick<Sheet, "id" | "text" | "spans" | "lookedFor"> & { start: number };
+
+/** The first passages that fit. Those with no mark get over half of the room only where nothing else wants it. */
+function withinBudget(sheets: Sheet[], labels: Label[]): AnsweredPassage[] {
+  // Labels that were looked for in different answers are solved for apart, so a passage can be paid for several times.
   const cohorts = new Map(
     labels.map(({ id }) => [id, sheets.filter(({ lookedFor }) => lookedFor.includes(id)).length]),
   );
-  let words = 0;
-  return sheets.filter(({ text, lookedFor }, place) => {
-    if (words >= MOST_WORDS && place > labels.length) return false;
-    words += wordCount(text) * new Set(lookedFor.flatMap((id) => cohorts.get(id) ?? [])).size;
-    return true;
-  });
+  const costOf = ({ text, lookedFor }: AnsweredPassage): number =>
+    wordCount(text) * new Set(lookedFor.flatMap((id) => cohorts.get(id) ?? [])).size;
+
+  const [chosen, spare]: AnsweredPassage[][] = [[], []];
+  let [words, unmarkedWords] = [0, 0];
+  for (const [place, sheet] of sheets.entries()) {
+    if (words >= MOST_WORDS && place > labels.length) break;
+    for (const passage of passagesOf(sheet)) {
+      const isUnmarked = passage.spans.length === 0;
+      if (isUnmarked && unmarkedWords >= MOST_WORDS / 2) spare.push(passage);
+      else {
+        const cost = costOf(passage);
+        chosen.push(passage);
+        words += cost;
+        if (isUnmarked) unmarkedWords += cost;
+      }
+    }
+  }
+  for (const passage of spare) {
+    if (words >= MOST_WORDS) break;
+    chosen.push(passage);
+    words += costOf(passage);
+  }
+  return chosen;
+}
+
+function passagesOf({ id, text, spans, lookedFor }: Sheet): AnsweredPassage[] {
+  return splitPassages(text, spans).map(({ start, end }) => ({
+    id,
+    start,
+    text: text.slice(start, end),
+    spans: spans
+      .filter((span) => lookedFor.includes(span.label) && start <= span.start && span.end <= end)
+      .map((span) => ({ ...span, start: span.start - start, end: span.end - start })),
+    lookedFor,
+  }));
 }
 
 /**

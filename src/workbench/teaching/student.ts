@@ -27,15 +27,14 @@ export class Student {
 
   async learn(watch: Watch = {}): Promise<void> {
     const labels = labelsOf(this.project);
-    const lessons = chooseLessons(this.project, labels);
+    const { answers, ...lessons } = chooseLessons(this.project, labels);
     const taught = digest([labels, lessons]);
     if (taught === this.#taught) return;
     const { examples, classified } = lessons;
     const hasMarks =
       examples.some(({ spans }) => spans.length > 0) || classified.some(({ classes }) => classes.length > 0);
-    const texts = new Set([...examples, ...classified].map(({ text }) => text));
     if (hasMarks) await this.learner.teach(lessons, watch);
-    [this.#taught, this.#labels, this.examples] = [taught, labels, hasMarks ? texts.size : 0];
+    [this.#taught, this.#labels, this.examples] = [taught, labels, hasMarks ? answers : 0];
     this.model++;
   }
 
