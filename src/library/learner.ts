@@ -1,4 +1,4 @@
-import type { Lessons } from "../learn/live/live-model.js";
+import type { Lessons, LiveSettings } from "../learn/live/live-model.js";
 import type { Likeness, Match } from "../learn/live/similar.js";
 import type { Sweep } from "../learn/live/sweep.js";
 import type { TaggingOptions } from "../model/tagger.js";
@@ -10,13 +10,16 @@ import { settingsOf } from "./check-options.js";
 
 export type { Lessons, Sweep };
 
-export type LearnerOptions = Pick<ComputeOptions, "threads" | "precision"> & { encoder?: string };
+export type LearnerOptions = Pick<ComputeOptions, "threads" | "precision" | "device"> & { encoder?: string };
 
 /** A model that is taught again after every answer. Its process starts when it is first needed, and after `close`. */
 export class Learner {
+  readonly #settings: LiveSettings;
   #engine: EngineProcess | undefined;
 
-  constructor(private readonly options: LearnerOptions) {}
+  constructor(options: LearnerOptions) {
+    this.#settings = settingsOf(options);
+  }
 
   /** Replaces the model with one taught from these lessons, of which at least one must have a mark. */
   teach(lessons: Lessons, watch: Watch = {}): Promise<void> {
@@ -49,9 +52,9 @@ export class Learner {
   #started(): EngineProcess {
     if (!this.#engine) {
       this.#engine = new EngineProcess();
-      const { threads, precision, encoder } = settingsOf(this.options);
+
       // Jobs start in order, and whatever fails this one fails the next too.
-      this.#engine.call("liveStart", { threads, precision, encoder }).catch(() => undefined);
+      this.#engine.call("liveStart", this.#settings).catch(() => undefined);
     }
     return this.#engine;
   }

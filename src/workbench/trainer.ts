@@ -64,6 +64,8 @@ function describe(progress: Progress): Partial<Training> {
   switch (progress.stage) {
     case "download":
       return { message: `Downloading ${progress.model}`, fraction: progress.done / progress.total };
+    case "encode":
+      return { message: "Reading the answers", fraction: progress.done / progress.total };
     case "train":
       return { message: `Step ${progress.done} of ${progress.total}`, fraction: progress.done / progress.total };
     case "dev":

@@ -41,10 +41,11 @@ export async function startWorkbench(
   const { project: path, host, port, token, signal, onProgress, ...learning } = options;
   checkAgainst(learning, "label", pick("encoder", "threads", "precision", "device", "seed"));
   const app = createApp({ host, token });
+  const learner = new Learner(learning);
   const project = await openProject(path, documents, options);
 
   const tabs = new Tabs();
-  const coach = new Coach(project, new Learner(learning), tabs);
+  const coach = new Coach(project, learner, tabs);
   const trainer = new Trainer(project, learning, () => tabs.announce());
   for (const add of [addTextRoutes, addLabelRoutes, addModelRoutes, addFileRoutes]) {
     add(app, { project, tabs, coach, trainer });

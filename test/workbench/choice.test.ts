@@ -54,7 +54,10 @@ test("the pool stays bounded, and drops the texts that teach least", () => {
 test("after one mark, the only other mention among a thousand texts comes next", async () => {
   const [project, learner] = [new Project(join(scratch(), "news.db")), new Learner({ encoder: tiny(), threads: 1 })];
   onTestFinished(() => learner.close().then(() => project.close()));
-  const texts = Array.from({ length: 1000 }, (_, day) => ({ text: `The library opens on day ${day}.` }));
+  // A tiny encoder cannot judge new words, so the other texts differ only in their spaces.
+  const texts = Array.from({ length: 1000 }, (_, spaces) => ({
+    text: `The library opens${" ".repeat(1 + spaces)}late.`,
+  }));
   texts[700] = { text: "Police arrested two men on Monday." };
   await addDocuments(project, [{ text: "Police arrested two men on Friday." }, ...texts]);
   const student = new Student(project, learner);
@@ -64,7 +67,8 @@ test("after one mark, the only other mention among a thousand texts comes next",
   const { id: label } = addLabel(project, "Arrest", "span");
   const spans = [{ start: 7, end: 15, label }];
   chooser.answered(saveAnswer(project, 1, 0, { status: "done", spans, classes: [], lookedFor: [label] }));
-  for (const id of [2, 3, 4]) saveAnswer(project, id, 0, { status: "done", spans: [], classes: [], lookedFor: [label] });
+  for (const id of [2, 3, 4])
+    saveAnswer(project, id, 0, { status: "done", spans: [], classes: [], lookedFor: [label] });
   await student.learn();
   for (let step = 0; step < 3; step++) await chooser.explore([]);
   expect(chooser.pool.all.length).toBeGreaterThan(20);
