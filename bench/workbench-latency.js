@@ -48,9 +48,15 @@ const server = spawn(
     stdio: ["ignore", "pipe", "inherit"],
   },
 );
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-  chromiumSandbox: false,
+
+// Playwright would start the browser in a session of its own, which does not share this one's scheduling priority.
+const flags = ["--headless", "--no-sandbox", "--remote-debugging-port=0", `--user-data-dir=${join(folder, "profile")}`];
+const quiet = ["--disable-background-networking", "--disable-component-update", "--no-first-run", "--disable-gpu"];
+const browser = spawn(process.env.CHROMIUM ?? "/usr/bin/chromium", [...flags, ...quiet, "about:blank"], {
+  stdio: ["ignore", "ignore", "pipe"],
+});
+const address = new Promise((resolve) => {
+  browser.stderr.on("data", (chunk) => /ws:\S+/.test(chunk) && resolve(/ws:\S+/.exec(chunk)[0]));
 });
 
 /** Runs in the page. Each time ends at the first frame after the change. */
@@ -74,7 +80,7 @@ async function answerOne() {
 try {
   const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
   console.log(`Adding ${TEXTS} texts: ${((performance.now() - began) / 1000).toFixed(1)} s`);
-  const page = await browser.newPage();
+  const page = await (await chromium.connectOverCDP(await address)).newPage();
   await page.goto(url);
   await page.locator(".card[data-reflects]").waitFor({ timeout: 600_000 });
   console.log(`First suggestions: ${((performance.now() - began) / 1000).toFixed(1)} s`);
@@ -89,8 +95,6 @@ try {
     console.log(`${name}: median ${sorted[sorted.length >> 1]} ms, slowest ${sorted.at(-1)} ms`);
   }
 } finally {
-  await browser.close();
-  server.kill();
-  await once(server, "close");
-  rmSync(folder, { recursive: true });
+  await Promise.all([browser, server].map((child) => child.kill() && once(child, "close")));
+  rmSync(folder, { recursive: true, maxRetries: 5 });
 }

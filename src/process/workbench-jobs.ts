@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from "node:os";
 import { type Lessons, LiveModel, type LiveSettings } from "../learn/live/live-model.js";
 import type { Likeness } from "../learn/live/similar.js";
 import type { TaggingOptions } from "../model/tagger.js";
@@ -8,6 +9,8 @@ let live: LiveModel;
 
 export const workbenchJobs = {
   async liveStart(settings: LiveSettings) {
+    // Learning fills every core, and the page must not wait for it. The runtime's threads start later, and inherit this.
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     live = new LiveModel(settings);
   },
   liveTeach: (lessons: Lessons, watch: Watch) => live.teach(lessons, watch),

@@ -137,7 +137,7 @@ describe("labels", () => {
 
   test("an answer neither teaches nor is exported for a label that came after it", async () => {
     const { project, city } = await twoLabels();
-    expect(chooseLessons(project, labelsOf(project)).examples.map(({ labels }) => labels)).toEqual([
+    expect(chooseLessons(project, labelsOf(project), 9000).examples.map(({ labels }) => labels)).toEqual([
       ["City"],
       ["City", "Country"],
     ]);
@@ -148,7 +148,7 @@ describe("labels", () => {
 
   test("an answer from before a class teaches only if it rules that class out", async () => {
     const project = await projectOf(["Goal", "Nothing", "Vote", "Both"]);
-    const taught = () => chooseLessons(project, labelsOf(project)).classified.map(({ text }) => text);
+    const taught = () => chooseLessons(project, labelsOf(project), 9000).classified.map(({ text }) => text);
     const sport = addLabel(project, "sport", "text").id;
     answer(project, 1, { classes: [sport], lookedFor: [sport] });
     answer(project, 2, { lookedFor: [sport] });
@@ -197,7 +197,7 @@ describe("labels", () => {
       (_, day) => `${filler}Heavy rain fell on the day numbered ${day}a. ${filler}`,
     );
     const project = await projectOf(texts.map((text) => marked(text, { rain: "Wet" })));
-    const { examples, answers } = chooseLessons(project, labelsOf(project));
+    const { examples, answers } = chooseLessons(project, labelsOf(project), 9000);
     const taught = examples.flatMap(({ text, spans }) => spans.map(({ start, end }) => text.slice(start, end)));
     expect([answers, taught]).toEqual([150, texts.map(() => "rain")]);
     expect(examples.length).toBeLessThan(1500);
@@ -208,7 +208,7 @@ describe("labels", () => {
       marked(`Rain ${day} ${"and more ".repeat(10)}`, { Rain: "Wet" }),
     );
     const project = await projectOf([marked("Snow fell", { Snow: "Cold" }), ...common]);
-    const texts = chooseLessons(project, labelsOf(project)).examples.map(({ text }) => text);
+    const texts = chooseLessons(project, labelsOf(project), 9000).examples.map(({ text }) => text);
     expect(texts.length).toBeLessThan(1000);
     expect([texts[0], texts.at(-1)]).toEqual(["Snow fell", common.at(-1).text]);
   });

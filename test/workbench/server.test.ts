@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
@@ -83,6 +84,17 @@ test("the model is saved as it suggests, threshold and classes included", async 
     expect(classes).toMatchObject(shown.suggestions.classes.map(asTagged));
     expect(spans.some(({ text }) => text === "arrested")).toBe(threshold !== 0.95);
   }
+});
+
+test("the saved model has all the answers, though a quick solve takes only some", async () => {
+  const many = Array.from({ length: 200 }, (_, day) =>
+    marked(`Rain fell on day ${day}${", and more".repeat(8)}`, { Rain: "Wet" }),
+  );
+  const { call, until } = await serve(many);
+  expect((await until(({ learning }) => learning.examples > 0)).learning.examples).toBeLessThan(200);
+  const { folder } = await call("POST", "model");
+  expect(JSON.parse(readFileSync(join(folder, "examples.json"), "utf8")).examples).toHaveLength(200);
+  expect((await call("GET", "state")).learning.examples).toBe(200);
 });
 
 test("the left-out F1 is that of the saved model, and a high threshold costs recall", async () => {

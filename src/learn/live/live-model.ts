@@ -25,19 +25,26 @@ export type LiveSettings = Compute & { encoder?: string };
 /** A taught model that is taught again and again, over encoders and vectors that it keeps. */
 export class LiveModel {
   readonly #teacher: Teacher;
-  #watch: Watch = {};
+  /** The teacher's, in which each lesson puts its own signal. */
+  readonly #options: LiveSettings & Watch & { remember: number };
+  #onProgress: Watch["onProgress"];
   #taught: { heads: Fitted[]; examples: KeptExample[]; classifier?: FittedClassifier } = { heads: [], examples: [] };
   #sweep: AsyncGenerator<void, Sweep[]> | undefined;
 
   constructor(private readonly settings: LiveSettings) {
-    const readers = chooseReaders(settings.encoder, { onProgress: (progress) => this.#watch.onProgress?.(progress) });
-    this.#teacher = new Teacher(readers, { ...settings, remember: REMEMBERED_WORDS });
+    this.#options = { ...settings, remember: REMEMBERED_WORDS };
+    const readers = chooseReaders(settings.encoder, { onProgress: (progress) => this.#onProgress?.(progress) });
+    this.#teacher = new Teacher(readers, this.#options);
   }
 
-  async teach({ examples, classified }: Lessons, watch: Watch): Promise<void> {
-    this.#watch = watch;
-    const heads = await this.#teacher.teach(examples);
-    this.#taught = { heads, examples, classifier: await this.#teacher.teachClasses(classified) };
+  async teach({ examples, classified }: Lessons, { signal, onProgress }: Watch): Promise<void> {
+    [this.#options.signal, this.#onProgress] = [signal, onProgress];
+    try {
+      const heads = await this.#teacher.teach(examples);
+      this.#taught = { heads, examples, classifier: await this.#teacher.teachClasses(classified) };
+    } finally {
+      this.#options.signal = undefined;
+    }
   }
 
   tag(texts: string[], options: TaggingOptions): Promise<Found[]> {

@@ -12,6 +12,9 @@ import { Student } from "./student.js";
 /** Once the pool is full, each new model earns this many steps of exploring. So an idle workbench uses no processor. */
 const STEPS_A_MODEL = 16;
 
+/** After this many milliseconds with no change, the model is taught from the answers that a quick solve left out. */
+const PAUSE = 5000;
+
 /** Keeps the model in step with the answers. It works in the background in short steps, the most urgent first. */
 export class Coach {
   readonly student: Student;
@@ -19,7 +22,11 @@ export class Coach {
   /** What the project held at the start counts as one change. */
   readonly learning: Learning = { changes: 1, learned: 0, examples: 0, measures: [] };
   readonly #suggestions = new Map<number, Suggestions & { basis: string }>();
-  #done = { refreshed: 0, measured: 0 };
+  /** The last models that were used on the pool and measured, and the last change that was learned thoroughly. */
+  #done = { refreshed: 0, measured: 0, thorough: 0 };
+  #pause: NodeJS.Timeout | undefined;
+  /** Present during a pause. The next change aborts it. */
+  #leisure: AbortController | undefined;
   #measuring: { answers: number; steps: AsyncGenerator<void, Measure[]> } | undefined;
   #threshold: number | null = null;
   #credit = 0;
@@ -40,7 +47,11 @@ export class Coach {
   changed(): void {
     this.learning.changes++;
     this.learning.error = undefined;
-    this.tabs.announce();
+    clearTimeout(this.#pause);
+    this.#leisure?.abort();
+    this.#leisure = undefined;
+    // The reply with the next text goes out first.
+    setImmediate(() => this.tabs.announce());
     this.wake();
   }
 
@@ -59,16 +70,20 @@ export class Coach {
     return { spans, classes, changes: basis === this.#basis ? this.learning.learned : changes };
   }
 
-  /** Waits until the model reflects every change so far. */
+  /** Waits until the model has learned thoroughly from every change so far. */
   async caughtUp(): Promise<void> {
     const { learning } = this;
     const { changes } = learning;
-    while (learning.learned < changes && !learning.error && !this.#isClosed) await this.tabs.announcement();
+    while (this.#done.thorough < changes && !learning.error && !this.#isClosed) {
+      this.#takeTime();
+      await this.tabs.announcement();
+    }
     if (learning.error) throw new SpanlearnError("engine", learning.error);
   }
 
   close(): Promise<void> {
     this.#isClosed = true;
+    clearTimeout(this.#pause);
     return this.student.learner.close();
   }
 
@@ -93,14 +108,13 @@ export class Coach {
     const { learning, student, chooser } = this;
     if (this.#isClosed || learning.error) return undefined;
     const isBehind = learning.learned < learning.changes;
+    const leisure = !isBehind && this.#done.thorough < learning.changes ? this.#leisure : undefined;
+    if (leisure) return this.#learnThoroughly(leisure.signal);
     if (student.examples === 0) return isBehind ? this.#learn() : undefined;
-    const unsuggested = (ids: number[]): number[] =>
-      ids.filter((id) => this.#suggestions.get(id)?.basis !== this.#basis);
-
-    if (unsuggested(this.tabs.shown).length > 0) return this.#suggest(unsuggested(this.tabs.shown));
+    if (this.#unsuggested(this.tabs.shown).length > 0) return this.#suggest(this.#unsuggested(this.tabs.shown));
     if (isBehind) return this.#learn();
     if (this.#done.refreshed < student.model) return this.#refresh();
-    if (unsuggested(chooser.line).length > 0) return this.#suggest(unsuggested(chooser.line));
+    if (this.#unsuggested(chooser.line).length > 0) return this.#suggest(this.#unsuggested(chooser.line));
     const needsMeasuring = this.#measuring || this.#done.measured < student.model;
     if (needsMeasuring && (this.#credit === 0 || this.#turn++ % 3 > 0)) return this.#measure();
     return this.#credit > 0 ? this.#explore() : undefined;
@@ -117,11 +131,32 @@ export class Coach {
       [learning.measures, this.#measuring] = [[], undefined];
     }
     this.tabs.announce();
+    if (learning.changes === changes) this.#pause = setTimeout(() => this.#takeTime(), PAUSE).unref();
     // Someone who answers faster than the model learns must still get texts that it has chosen.
     if (student.examples > 0 && learning.changes > changes) {
       await this.#suggest(this.tabs.shown);
       await this.#explore();
     }
+  }
+
+  #takeTime(): void {
+    this.#leisure ??= new AbortController();
+    this.wake();
+  }
+
+  async #learnThoroughly(signal: AbortSignal): Promise<void> {
+    const { changes } = this.learning;
+    try {
+      await this.student.learnThoroughly(signal, () => this.#suggest(this.#unsuggested(this.tabs.shown)));
+      [this.#done.thorough, this.learning.examples] = [changes, this.student.examples];
+      this.tabs.announce();
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  #unsuggested(ids: number[]): number[] {
+    return ids.filter((id) => this.#suggestions.get(id)?.basis !== this.#basis);
   }
 
   async #suggest(ids: number[]): Promise<void> {

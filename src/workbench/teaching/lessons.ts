@@ -4,11 +4,11 @@ import { sheetsOf } from "../project/answers.js";
 import type { Project } from "../project/project.js";
 import type { Label, Sheet } from "../shapes.js";
 
-/** A solve takes time in proportion to its words. This many keep it within a few seconds on a slow machine. */
-const MOST_WORDS = 9000;
+/** A solve takes time in proportion to its words. A quick one follows each answer, and a thorough one a pause. */
+export const WORDS = { quick: 5000, thorough: 40_000 };
 
 /** Classes are solved for with one row a text, however long. */
-const MOST_ANSWERS = 1000;
+const MOST_ANSWERS = 1500;
 
 /** Close enough for a budget, and far quicker than splitting. */
 export function wordCount(text: string): number {
@@ -16,11 +16,13 @@ export function wordCount(text: string): number {
 }
 
 /** What to teach from, with labels by name and in the data's order, and how many answers that draws on. */
-export function chooseLessons(project: Project, labels: Label[]): Lessons & { answers: number } {
+export function chooseLessons(project: Project, labels: Label[], mostWords: number): Lessons & { answers: number } {
   const namesOf = (own: Label[], ids: number[]): string[] =>
     own.flatMap(({ id, name }) => (ids.includes(id) ? name : [])).sort();
   const [ofSpans, ofTexts] = ["span", "text"].map((unit) => labels.filter((label) => label.unit === unit));
-  const passages = withinBudget(inTurn(project, ofSpans), ofSpans).sort((a, b) => a.id - b.id || a.start - b.start);
+  const passages = withinBudget(inTurn(project, ofSpans), ofSpans, mostWords).sort(
+    (a, b) => a.id - b.id || a.start - b.start,
+  );
   const classed = decisive(inTurn(project, ofTexts)).sort((a, b) => a.id - b.id);
   return {
     examples: passages.map(({ text, spans, lookedFor }) => ({
@@ -60,7 +62,7 @@ function inTurn(project: Project, labels: Label[]): Sheet[] {
 type AnsweredPassage = Pick<Sheet, "id" | "text" | "spans" | "lookedFor"> & { start: number };
 
 /** The first passages that fit. Those with no mark get over half of the room only where nothing else wants it. */
-function withinBudget(sheets: Sheet[], labels: Label[]): AnsweredPassage[] {
+function withinBudget(sheets: Sheet[], labels: Label[], mostWords: number): AnsweredPassage[] {
   // Labels that were looked for in different answers are solved for apart, so a passage can be paid for several times.
   const cohorts = new Map(
     labels.map(({ id }) => [id, sheets.filter(({ lookedFor }) => lookedFor.includes(id)).length]),
@@ -71,10 +73,10 @@ function withinBudget(sheets: Sheet[], labels: Label[]): AnsweredPassage[] {
   const [chosen, spare]: AnsweredPassage[][] = [[], []];
   let [words, unmarkedWords] = [0, 0];
   for (const [place, sheet] of sheets.entries()) {
-    if (words >= MOST_WORDS && place > labels.length) break;
+    if (words >= mostWords && place > labels.length) break;
     for (const passage of passagesOf(sheet)) {
       const isUnmarked = passage.spans.length === 0;
-      if (isUnmarked && unmarkedWords >= MOST_WORDS / 2) spare.push(passage);
+      if (isUnmarked && unmarkedWords >= mostWords / 2) spare.push(passage);
       else {
         const cost = costOf(passage);
         chosen.push(passage);
@@ -84,7 +86,7 @@ function withinBudget(sheets: Sheet[], labels: Label[]): AnsweredPassage[] {
     }
   }
   for (const passage of spare) {
-    if (words >= MOST_WORDS) break;
+    if (words >= mostWords) break;
     chosen.push(passage);
     words += costOf(passage);
   }

@@ -1,15 +1,20 @@
 import { digest } from "../../digest.js";
-import type { Learner, Sweep } from "../../library/learner.js";
+import { throwIfAborted } from "../../errors.js";
+import type { Learner, Lessons, Sweep } from "../../library/learner.js";
 import type { Watch } from "../../progress.js";
 import type { Found } from "../../text/document.js";
 import { labelsOf } from "../project/labels.js";
 import type { Project } from "../project/project.js";
 import type { Label, Measure, Suggestions } from "../shapes.js";
-import { chooseLessons } from "./lessons.js";
+import { chooseLessons, WORDS } from "./lessons.js";
 import type { Guess } from "./pool.js";
 
 /** Low enough to let through whatever the model has any feeling for. */
 const FAINT = 0.02;
+
+const READ_AT_ONCE = 6;
+
+type Course = ReturnType<typeof chooseLessons> & { labels: Label[]; key: string };
 
 /** The learner as the project sees it: taught from its answers, and speaking of labels by their ids. */
 export class Student {
@@ -18,29 +23,42 @@ export class Student {
   /** How many answers the model was taught from. With none, there is no model. */
   examples = 0;
   #labels: Label[] = [];
-  #taught = "";
+  /** Texts of lessons that the learner has encoded. */
+  readonly #read = new Set<string>();
+  /** Digests of the last quick lessons, and of those that the model has. */
+  #keys = { quick: "", taught: "" };
 
   constructor(
     private readonly project: Project,
     readonly learner: Learner,
   ) {}
 
+  /** Learns from as many answers as is quick, unless they are as they were. */
   async learn(watch: Watch = {}): Promise<void> {
-    const labels = labelsOf(this.project);
-    const { answers, ...lessons } = chooseLessons(this.project, labels);
-    const taught = digest([labels, lessons]);
-    if (taught === this.#taught) return;
-    const { examples, classified } = lessons;
-    const hasMarks =
-      examples.some(({ spans }) => spans.length > 0) || classified.some(({ classes }) => classes.length > 0);
-    if (hasMarks) await this.learner.teach(lessons, watch);
-    [this.#taught, this.#labels, this.examples] = [taught, labels, hasMarks ? answers : 0];
-    this.model++;
+    const lessons = this.#lessons(WORDS.quick);
+    if (lessons.key === this.#keys.quick) return;
+    await this.#teach(lessons, watch);
+    this.#keys.quick = lessons.key;
+  }
+
+  /** New texts are encoded a few at a time, so that none of that work is lost if it is stopped. */
+  async learnThoroughly(signal: AbortSignal, meanwhile: () => Promise<void>): Promise<void> {
+    const lessons = this.#lessons(WORDS.thorough);
+    if (lessons.key === this.#keys.taught) return;
+    const unread = textsOf(lessons).filter((text) => !this.#read.has(text));
+    for (let from = 0; from < unread.length && this.examples > 0; from += READ_AT_ONCE) {
+      throwIfAborted(signal);
+      const texts = unread.slice(from, from + READ_AT_ONCE);
+      await this.learner.tag(texts, {});
+      for (const text of texts) this.#read.add(text);
+      await meanwhile();
+    }
+    await this.#teach(lessons, { signal });
   }
 
   /** Ends the learner's process, which may have failed. The next lesson starts another. */
   forget(): Promise<void> {
-    [this.#taught, this.examples] = ["", 0];
+    [this.#keys, this.examples] = [{ quick: "", taught: "" }, 0];
     return this.learner.close();
   }
 
@@ -84,6 +102,25 @@ export class Student {
       labels: Object.fromEntries(byLabel.map(({ unit, label, f1 }) => [idOf(labels, unit, label), f1])),
     }));
   }
+
+  #lessons(mostWords: number): Course {
+    const labels = labelsOf(this.project);
+    const lessons = chooseLessons(this.project, labels, mostWords);
+    return { ...lessons, labels, key: digest([labels, lessons]) };
+  }
+
+  async #teach({ examples, classified, answers, labels, key }: Course, watch: Watch): Promise<void> {
+    const hasMarks =
+      examples.some(({ spans }) => spans.length > 0) || classified.some(({ classes }) => classes.length > 0);
+    if (hasMarks) await this.learner.teach({ examples, classified }, watch);
+    [this.#keys.taught, this.#labels, this.examples] = [key, labels, hasMarks ? answers : 0];
+    this.model++;
+    for (const text of textsOf({ examples, classified })) this.#read.add(text);
+  }
+}
+
+function textsOf({ examples, classified }: Lessons): string[] {
+  return [...examples, ...classified].map(({ text }) => text);
 }
 
 function idOf(labels: Label[], unit: Label["unit"], name: string): number {
