@@ -1,14 +1,16 @@
-// Measures `teach` and `train` with their defaults: node bench/accuracy.js --data FOLDER [--threads N] [MEASURE...]
+// Measures `teach` with its defaults: node bench/accuracy.js --data FOLDER [--threads N] [MEASURE...]
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { episodesTest, evaluate, load, read, score, teach, train } from "spanlearn";
+import { episodesTest, evaluate, load, read, score, teach } from "spanlearn";
 import { Random } from "../dist/random.js";
 import { mean, percent, settings, tagged } from "./data.js";
+import { rememberingTeacher } from "./remembering.js";
 
 const { corpus, names, ...given } = settings({ threads: { type: "string" } });
 const options = { threads: given.threads && Number(given.threads) };
+const taughtAnswers = rememberingTeacher(options);
 const DOMAINS = ["ai", "literature", "music"];
 const own = (name) => read(fileURLToPath(new URL(name, import.meta.url)));
 
@@ -69,9 +71,8 @@ async function fewSentences(choose) {
   return { f1: mean(f1), draws: f1, sentences: mean(sizes) };
 }
 
-/** For each band of scores: the spans' mean score, the share of them that are right, and their number. */
-function calibration(judged) {
-  const bands = [0, 0.45, 0.55, 0.65, 0.75, 0.85, 1.01];
+/** For each band of scores: their mean, the share of them that are right, and their number. */
+function calibration(judged, bands = [0, 0.45, 0.55, 0.65, 0.75, 0.85, 1.01]) {
   return bands.slice(1).flatMap((high, index) => {
     const band = judged.filter(({ score }) => score >= bands[index] && score < high);
     return band.length > 0
@@ -124,7 +125,7 @@ const MEASURES = {
           drawn.flatMap((each) => each.slice(5)),
           (label) => label === rows[0].spans[0].label,
         );
-        const found = await withModel(teach(rows.slice(0, 5), options), (model) => tagged(model, gold));
+        const found = await taughtAnswers(rows.slice(0, 5), gold);
         results.push(await score(gold, found));
         const isRight = (span, index) =>
           gold[index].spans.some(({ start, end }) => start === span.start && end === span.end);
@@ -201,6 +202,32 @@ const MEASURES = {
       return results;
     }),
 
+  async "classes-across-languages"() {
+    const rows = await corpus("sib200/eng_Latn/train.tsv");
+    const classOf = ({ classes: [first] }) => first.label;
+    const byClass = [...new Set(rows.map(classOf))].sort().map((label) => rows.filter((row) => classOf(row) === label));
+    const [results, judged] = [{}, []];
+    for (const language of ["fra", "deu", "por"]) {
+      const [test, accuracies] = [await corpus(`sib200/${language}_Latn/test.tsv`), []];
+      for (let seed = 0; seed < 5; seed++) {
+        const random = new Random(seed);
+        const found = await taughtAnswers(
+          byClass.flatMap((own) => random.sample(own, 8)),
+          test,
+        );
+        const verdicts = found.map((row, index) => ({
+          score: row.classes[0].score,
+          right: +(classOf(row) === classOf(test[index])),
+        }));
+        accuracies.push(percent(mean(verdicts.map(({ right }) => right))));
+        judged.push(...verdicts);
+      }
+      results[language] = { accuracy: mean(accuracies), draws: accuracies };
+    }
+    const accuracy = percent(mean(judged.map(({ right }) => right)));
+    return { accuracy, ...results, calibration: calibration(judged, [0, 0.4, 0.6, 0.8, 0.9, 1.01]) };
+  },
+
   async "teach-speed"() {
     const seconds = async (starting) => {
       const began = performance.now();
@@ -217,18 +244,6 @@ const MEASURES = {
     await rm(dirname(out), { recursive: true });
     const many = await corpus("germeval2014/train.txt", 2000);
     return { ...results, twoThousand: await seconds(() => teach(many, options)) };
-  },
-
-  async "train-french"() {
-    const began = performance.now();
-    return withModel(train(await corpus("wikiann/fr/train.tsv", 2000), options), async (model) => {
-      const seconds = Math.round((performance.now() - began) / 1000);
-      return {
-        f1: percent((await evaluate(model, await corpus("wikiann/fr/test.tsv"))).f1),
-        seconds,
-        ...model.settings,
-      };
-    });
   },
 };
 

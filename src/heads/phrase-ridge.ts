@@ -19,7 +19,10 @@ const LONE_MARGIN = 0.4;
 /** For labels that mark names and phrases: one ridge finds spans of any label, and a second labels them. */
 export const phraseRidge: TaughtHead = {
   kernel: cubic,
-  ridgeCount: 2,
+  ridgeSizes: (labelCount) => [
+    { vectors: 1, outputs: EDGES },
+    { vectors: 1, outputs: labelCount, hasRivals: true },
+  ],
 
   async pose({ labels, lessons, terms, rivals, read }) {
     const marked = [...lessons, ...terms].flatMap(({ spans }) => spans);

@@ -47,10 +47,18 @@ export interface Problem {
 
 export type ScoredSpan = WordSpan & { score: number };
 
+export interface RidgeSize {
+  /** How many of the encoder's vectors wide a landmark is. */
+  vectors: number;
+  outputs: number;
+  /** Set where it may have further outputs, for other heads' labels. */
+  hasRivals?: boolean;
+}
+
 /** A head that is solved for, in closed form, over a frozen encoder's word vectors. */
 export interface TaughtHead {
   kernel: Kernel;
-  ridgeCount: number;
+  ridgeSizes(labelCount: number): RidgeSize[];
   /** `solve` gives a problem's solution, for a head that needs a first one to pose its last. */
   pose(
     material: Material,

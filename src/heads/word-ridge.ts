@@ -24,7 +24,7 @@ const WEAK_NEGATIVES = 500;
 /** For labels that mark ordinary words, as events do: one ridge, with outputs for each label. */
 export const wordRidge: TaughtHead = {
   kernel: cubicInContext,
-  ridgeCount: 1,
+  ridgeSizes: (labelCount) => [{ vectors: 2, outputs: EDGES * labelCount }],
 
   async pose(material, solve) {
     const { labels, lessons, terms, rivals, handicap, unlabelled } = material;
@@ -39,7 +39,7 @@ export const wordRidge: TaughtHead = {
     };
     // Fewer labels leave more of a text with nothing to find, and more examples raise every output.
     const shots = [...lessons, ...terms].flatMap(({ spans }) => spans).length / labels.length;
-    let bar = 0.525 + 0.14 / labels.length - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
+    let bar = 0.525 + Math.min(0.14 / labels.length, 0.11) - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
     if (unlabelled.length > 0) {
       problem.others.push(...(await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2)));
       bar -= 0.05;

@@ -5,6 +5,7 @@ import { WordVectors } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import { SpanlearnError } from "../errors.js";
 import type { RidgeWeights } from "../heads/ridge.js";
+import type { RidgeSize } from "../heads/taught-head.js";
 import { damagedFile, readModelJson } from "../hub/json.js";
 import { WeightFile, writeWeights } from "../hub/safetensors.js";
 import { openSource, type Source } from "../hub/source.js";
@@ -82,17 +83,17 @@ export async function readTaught(source: Source, manifest: Manifest, compute: Co
   for (const [head, entry] of manifest.heads.filter(isTaught).entries()) {
     const { layers } = entry;
     const encoder = encoders[entry.encoder];
-    const ridgeAt = (ridge: number): RidgeWeights => {
-      const [landmarks, outputs, influences] = RIDGE_PARTS.map((part) => file.read(`${head}.${ridge}.${part}`));
-      return { landmarks, outputs, influences };
-    };
     const isWhole =
       entry.unit === "span"
-        ? sources[head]
+        ? sources[head]?.every(({ example }) => examples[example])
         : entry.calibration.length === entry.labels.length && classSources.every((example) => classified[example]);
     const fits = encoder && isWhole && file.shape(`${head}.centre`)?.[0] === encoder.config.width;
-    if (!fits || Math.max(...layers) > encoder.config.layerCount)
-      throw damagedFile(file.path, `it does not fit ${MANIFEST_FILE}`);
+    if (!fits || Math.max(...layers) > encoder.config.layerCount) throw misfit(file);
+    const sizes =
+      entry.unit === "span"
+        ? TAUGHT_HEADS[entry.kind].ridgeSizes(entry.labels.length)
+        : [{ vectors: 1, outputs: entry.labels.length }];
+    const ridges = sizes.map((size, ridge) => readRidge(file, `${head}.${ridge}`, size, encoder.config.width));
 
     const shared = taught.heads.find(
       ({ vectors }) => vectors.encoder === encoder && String(vectors.layers) === String(layers),
@@ -100,14 +101,27 @@ export async function readTaught(source: Source, manifest: Manifest, compute: Co
     const vectors = shared?.vectors ?? (await WordVectors.compile(encoder, layers, manifest.windowPieces, compute));
     vectors.centre = file.read(`${head}.centre`).data;
     if (entry.unit === "text") {
-      taught.classifier = { settings: entry, vectors, ridge: ridgeAt(0), sources: classSources, examples: classified };
+      taught.classifier = { settings: entry, vectors, ridge: ridges[0], sources: classSources, examples: classified };
     } else {
-      const ridges = Array.from({ length: TAUGHT_HEADS[entry.kind].ridgeCount }, (_, ridge) => ridgeAt(ridge));
       taught.heads.push({ kind: entry.kind, settings: entry, vectors, ridges, sources: sources[head] });
     }
   }
   file.close();
   return taught;
+}
+
+function readRidge(file: WeightFile, name: string, size: RidgeSize, width: number): RidgeWeights {
+  const [landmarks, outputs, influences] = RIDGE_PARTS.map((part) => file.read(`${name}.${part}`));
+  const fits =
+    [landmarks, outputs, influences].every(({ shape }) => shape.length === 2 && shape[0] === landmarks.shape[0]) &&
+    landmarks.shape[1] === size.vectors * width &&
+    (size.hasRivals ? outputs.shape[1] >= size.outputs : outputs.shape[1] === size.outputs);
+  if (!fits) throw misfit(file);
+  return { landmarks, outputs, influences };
+}
+
+function misfit({ path }: WeightFile): SpanlearnError {
+  return damagedFile(path, `it does not fit ${MANIFEST_FILE}`);
 }
 
 export async function readRecord(source: Source) {
