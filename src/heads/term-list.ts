@@ -1,5 +1,6 @@
 import type { Term } from "../options.js";
-import { spelling, splitRuns } from "../text/words.js";
+import { unglue } from "../text/casing.js";
+import { spelling, splitRuns, WORD_RULES } from "../text/words.js";
 import type { ScoredSpan } from "./taught-head.js";
 
 /** Finds listed terms as they are written, word for word. */
@@ -7,10 +8,13 @@ export class TermList {
   readonly #labels = new Map<string, string>();
   readonly #beginnings = new Set<string>();
 
-  constructor(terms: Term[]) {
+  constructor(
+    terms: Term[],
+    private readonly wordRule: number,
+  ) {
     for (const { term, label } of terms) {
       const runs = splitRuns(term, { start: 0, end: term.length });
-      const letters = runs.map(({ start, end }) => keyOf(term.slice(start, end))).join("");
+      const letters = runs.map(({ start, end }) => this.#keyOf(term.slice(start, end))).join("");
       this.#labels.set(letters, label);
       for (let length = 1; length <= letters.length; length++) this.#beginnings.add(letters.slice(0, length));
     }
@@ -35,17 +39,19 @@ export class TermList {
   #longestAt(from: number, words: string[]): ScoredSpan | undefined {
     let [letters, longest] = ["", undefined as ScoredSpan | undefined];
     for (let to = from + 1; to <= words.length; to++) {
-      letters += keyOf(words[to - 1]);
+      letters += this.#keyOf(words[to - 1]);
       if (!this.#beginnings.has(letters)) break;
       const label = this.#labels.get(letters);
       if (label !== undefined) longest = { from, to, label, score: 1 };
     }
     return longest;
   }
-}
 
-/** A script without spaces has no fixed words, so there only the letters count. */
-function keyOf(word: string): string {
-  const [run] = splitRuns(word, { start: 0, end: word.length });
-  return run?.unspaced ? spelling(word) : `${spelling(word)} `;
+  /** A script without spaces has no fixed words, so there only the letters count. A glued word counts as its parts. */
+  #keyOf(word: string): string {
+    const [run] = splitRuns(word, { start: 0, end: word.length });
+    if (run?.unspaced) return spelling(word);
+    const parts = this.wordRule >= WORD_RULES.unglued ? unglue(word) : [word];
+    return `${parts.map(spelling).join(" ")} `;
+  }
 }

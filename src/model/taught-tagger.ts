@@ -44,7 +44,13 @@ export class TaughtTagger {
       ridges: ridges.map(together),
       influences: influences && together(influences),
     }));
-    this.#terms = taught.heads.map((head) => new TermList(head.kind === "phrase-ridge" ? termsOf(head, taught) : []));
+    this.#terms = taught.heads.map(
+      (head) =>
+        new TermList(
+          head.kind === "phrase-ridge" ? termsOf(head, taught) : [],
+          head.vectors.encoder.tokenizer.wordRule,
+        ),
+    );
   }
 
   static async compile(taught: Taught, runtime: Runtime): Promise<TaughtTagger> {

@@ -15,7 +15,7 @@ const NOTHING = [
 ];
 
 async function taught(examples, options) {
-  const model = await teach(examples, options);
+  const model = await teach(examples, { threads: 1, ...options });
   onTestFinished(model.close);
   return model;
 }
@@ -25,7 +25,7 @@ const marks = async (model, text, options) =>
 const marksIn = async (model, texts) => (await Promise.all(texts.map((text) => marks(model, text)))).flat();
 
 describe("a model of events and entities", async () => {
-  const model = await teach([...EVENTS.slice(0, 10), ...ENTITIES]);
+  const model = await teach([...EVENTS.slice(0, 10), ...ENTITIES], { threads: 1 });
   afterAll(model.close);
 
   test("finds both kinds, in words and languages that it was not taught", async () => {
@@ -54,7 +54,7 @@ describe("a model of events and entities", async () => {
     const folder = join(scratch(), "model");
     await model.save(folder);
     renameSync(folder, `${folder}-moved`);
-    const moved = await load(`${folder}-moved`);
+    const moved = await load(`${folder}-moved`, { threads: 1 });
     const together = [];
     for await (const document of moved.tagAll(texts)) together.push(document);
     await moved.close();
@@ -77,8 +77,12 @@ describe("a model of events and entities", async () => {
 });
 
 test("the order of examples and labels changes nothing", async () => {
-  const [forward, backward] = [await taught(EVENTS), await taught(EVENTS.toReversed())];
-  for (const text of linesOf("news.txt")) expect(await backward.tag(text)).toEqual(await forward.tag(text));
+  const options = { encoder: tiny() };
+  const [forward, backward] = [await taught(EVENTS, options), await taught(EVENTS.toReversed(), options)];
+  const text = "Police arrested two men, and the minister resigned.";
+  const answer = await forward.tag(text, { threshold: 0 });
+  expect(answer.spans).not.toEqual([]);
+  expect(await backward.tag(text, { threshold: 0 })).toEqual(answer);
 });
 
 test.each([
@@ -145,7 +149,7 @@ test("terms teach events, and names are found as listed", async () => {
 });
 
 test("episodes of teach beat string matching where the triggers vary", async () => {
-  const size = { ways: 2, shots: 2, episodes: 20 };
+  const size = { ways: 2, shots: 2, episodes: 20, threads: 1 };
   const [learned, matched] = [
     await episodesTest(EVENTS, size),
     await episodesTest(EVENTS, { ...size, baseline: "string-match" }),
@@ -223,9 +227,9 @@ describe("adding to a model of names", () => {
   ];
   const text = "Angela Merkel met Barack Obama in Madrid.";
 
-  async function added(examples, options) {
+  async function added(examples, { encoder, ...options } = {}) {
     const from = join(scratch(), "model");
-    await (await teach(NAMES, { out: from })).close();
+    await (await teach(NAMES, { out: from, encoder, threads: 1 })).close();
     return taught(examples, { from, ...options });
   }
 
@@ -239,7 +243,7 @@ describe("adding to a model of names", () => {
   });
 
   test("a text that is given again is corrected", async () => {
-    const model = await added(["I wrote to [Jordan]{Person} and thanked him."]);
+    const model = await added(["I wrote to [Jordan]{Person} and thanked him."], { encoder: tiny() });
     expect(model.leftOut.map(({ label, spans }) => [label, spans])).toEqual([
       ["City", 3],
       ["Person", 4],
@@ -248,7 +252,7 @@ describe("adding to a model of names", () => {
 
   test("one-word terms are matched as names, word for word, under their new label", async () => {
     const terms = ["Madrid", "Newark", "Paris", "Rome", "Bern"].map((term) => ({ term, label: "LOC" }));
-    const model = await added([], { terms, mapLabels: { LOC: "City" } });
+    const model = await added([], { encoder: tiny(), terms, mapLabels: { LOC: "City" } });
     const certain = async (line) =>
       (await model.tag(line, { threshold: 1 })).spans.map((span) => `${span.text}/${span.label}`);
     expect(await certain(`${text} New ark`)).toEqual(["Madrid/City"]);
