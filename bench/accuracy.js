@@ -81,6 +81,12 @@ function calibration(judged, bands = [0, 0.45, 0.55, 0.65, 0.75, 0.85, 1.01]) {
   });
 }
 
+async function seconds(starting) {
+  const began = performance.now();
+  await (await starting()).close();
+  return Math.round((performance.now() - began) / 100) / 10;
+}
+
 async function episodes(documents, size) {
   const { f1, falseAlarms } = await episodesTest(documents, { ...options, ...size });
   return { f1: percent(f1), falseAlarms: falseAlarms && percent(falseAlarms) };
@@ -150,9 +156,9 @@ const MEASURES = {
       );
       const began = performance.now();
       results[domain] = await withModel(teach(examples, options), async (model) => {
-        const seconds = Math.round((performance.now() - began) / 100) / 10;
+        const taken = Math.round((performance.now() - began) / 100) / 10;
         const [apart, together] = [await evaluate(model, test), await evaluate(model, [joined(test)])];
-        return { f1: percent(apart.f1), joinedF1: percent(together.f1), seconds };
+        return { f1: percent(apart.f1), joinedF1: percent(together.f1), seconds: taken };
       });
     }
     return { f1: mean(Object.values(results).map(({ f1 }) => f1)), ...results };
@@ -229,11 +235,6 @@ const MEASURES = {
   },
 
   async "teach-speed"() {
-    const seconds = async (starting) => {
-      const began = performance.now();
-      await (await starting()).close();
-      return Math.round((performance.now() - began) / 100) / 10;
-    };
     const out = join(await mkdtemp(join(tmpdir(), "spanlearn-")), "model");
     const sets = { events: drawFiveTypes(await maven(), 0)[0], names: await corpus("crossner/ai/train.txt", 25) };
     const results = {};
@@ -242,8 +243,12 @@ const MEASURES = {
       results[name] = { teaching, ofWhichLoading: await seconds(() => load(out, options)) };
     }
     await rm(dirname(out), { recursive: true });
+    return results;
+  },
+
+  async "teach-speed-large"() {
     const many = await corpus("germeval2014/train.txt", 2000);
-    return { ...results, twoThousand: await seconds(() => teach(many, options)) };
+    return seconds(() => teach(many, options));
   },
 };
 
