@@ -1,4 +1,5 @@
 export { type ErrorCode, SpanlearnError } from "./errors.js";
+export type { OffsetUnit, Scheme } from "./formats/format.js";
 export { type ReadOptions, read } from "./formats/read.js";
 export type { FormatName } from "./formats/table.js";
 export { type WriteOptions, write } from "./formats/write.js";
