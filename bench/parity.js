@@ -49,7 +49,7 @@ for (const model of isWanted("states") ? ENCODERS : []) {
     const text = TEXTS[index];
     const passages = await encoder.tokenizer.tokenize([{ text, range: { start: 0, end: text.length } }]);
     report.samePieces &&= String(layOut(encoder, passages, 256).windows[0].ids) === String(ids);
-    const gaps = (await inference.run([{ ids }])).map(({ data }, layer) =>
+    const gaps = (await inference.run([{ ids, wordStarts: [] }])).map(({ data }, layer) =>
       data.reduce((most, value, at) => Math.max(most, Math.abs(value - states[layer * data.length + at])), 0),
     );
     report.lastLayer.push(gaps.at(-1).toExponential(1));
@@ -97,7 +97,7 @@ for (const path of isWanted("logits") ? ["wikiann/fr/train.tsv", "sib200/fra_Lat
   });
   const gaps = [];
   for (const { ids, logits } of peer({ want: "logits", model: out, texts: TEXTS })) {
-    const [{ data }] = await inference.run([{ ids }]);
+    const [{ data }] = await inference.run([{ ids, wordStarts: [] }]);
     gaps.push(...logits.map((logit, at) => Math.abs(logit - data[at])));
   }
   console.log(`${encoder.config.architectures}: logits differ by at most ${Math.max(...gaps).toExponential(1)}`);

@@ -9,8 +9,17 @@ import { embeddingTables } from "./tables.js";
 /** The name of the input that takes the pieces' summed embeddings. */
 export const EMBEDDED = "embedded";
 
-/** BERT's hidden states (Devlin et al., 2019), each [pieces, width]: the embeddings', then those of `depth` layers. */
-export function hiddenStates(config: Config, depth: number, parameters: Parameters, attend: Attention): Tensor[] {
+/**
+ * BERT's hidden states (Devlin et al., 2019), each [pieces, width]: the embeddings', then those of `depth` layers.
+ * `narrow` picks the rows that are wanted. Once the top layer has attended, it works on those alone.
+ */
+export function hiddenStates(
+  config: Config,
+  depth: number,
+  parameters: Parameters,
+  attend: Attention,
+  narrow = (x: Tensor): Tensor => x,
+): Tensor[] {
   const { width, innerWidth, epsilon } = config;
   const { take, dense, activate, dropout } = parameters;
   const norm = (name: string, x: Tensor): Tensor =>
@@ -22,15 +31,13 @@ export function hiddenStates(config: Config, depth: number, parameters: Paramete
   for (let index = 0; index < depth; index++) {
     const [layer, x] = [`encoder.layer.${index}`, states[index]];
     const project = (role: string): Tensor => dense(`${layer}.attention.self.${role}`, x, width);
-    const attended = residual(
-      `${layer}.attention.output`,
-      x,
-      attend(project("query"), project("key"), project("value")),
-    );
+    const seen = attend(project("query"), project("key"), project("value"));
+    const [before, update] = index === depth - 1 ? [narrow(x), narrow(seen)] : [x, seen];
+    const attended = residual(`${layer}.attention.output`, before, update);
     const inner = activate(dense(`${layer}.intermediate.dense`, attended, innerWidth));
     states.push(residual(`${layer}.output`, attended, inner));
   }
-  return states;
+  return states.map((state, index) => (index > 0 && index === depth ? state : narrow(state)));
 }
 
 /** The name and shape of every weight of the encoder, found by tracing it. */

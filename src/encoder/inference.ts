@@ -11,8 +11,8 @@ import { batchesOf, type Layout, ownedRows, rowCount, type Unit, type Window } f
 import { EMBEDDED, hiddenStates } from "./bert.js";
 import { embed } from "./embeddings.js";
 import type { Encoder } from "./encoder.js";
-import { openingFeeds } from "./openings.js";
 import { fixedParameters, type Parameters } from "./parameters.js";
+import { firstPieceFeeds, firstPieces, openingFeeds } from "./rows.js";
 import { giveWay } from "./turns.js";
 
 /** On a CPU, enough rows for the matrix products to run at full speed, and few enough to stay in the cache. */
@@ -31,28 +31,40 @@ export class Inference {
     private readonly device: Device,
   ) {}
 
-  /** `finish` always runs in fp32. */
+  /** `finish` always runs in fp32. With `unit` "word", its states have only the rows of each word's first piece. */
   static async compile(
     encoder: Encoder,
     depth: number,
     finish: (states: Tensor[], parameters: Parameters) => Tensor[],
     compute: Compute,
+    unit: Unit = "piece",
   ): Promise<Inference> {
     const { config } = encoder;
     const { precision, device = "cpu" } = compute;
     // WebGPU has no loops.
     const attend = device === "cpu" ? groupedAttention(config.headCount) : maskedAttention(config.headCount, 0);
-    const states = hiddenStates(config, depth, fixedParameters(encoder, precision), attend);
+    const states = hiddenStates(
+      config,
+      depth,
+      fixedParameters(encoder, precision),
+      attend,
+      unit === "word" ? firstPieces : undefined,
+    );
     const outputs = finish(states, fixedParameters(encoder, "fp32"));
     return new Inference(encoder, await Program.compile(outputs, compute, { device }), device);
   }
 
-  run(batch: Pick<Window, "ids">[]): Promise<Values[]> {
+  run(batch: Window[]): Promise<Values[]> {
     const { width, headCount } = this.encoder.config;
     const lengths = batch.map(({ ids }) => ids.length);
     const feeds =
       this.device === "cpu" ? groupedAttentionFeeds(lengths, width) : maskedAttentionFeeds(lengths, headCount);
-    return this.program.run({ ...feeds, ...openingFeeds(lengths), [EMBEDDED]: embed(this.encoder, batch) });
+    return this.program.run({
+      ...feeds,
+      ...openingFeeds(lengths),
+      ...firstPieceFeeds(batch),
+      [EMBEDDED]: embed(this.encoder, batch),
+    });
   }
 
   /** The first output's row for each piece of the passages. */

@@ -13,8 +13,8 @@ import { EMBEDDED, hiddenStates } from "./bert.js";
 import { embed, embeddingGradients } from "./embeddings.js";
 import type { Encoder } from "./encoder.js";
 import type { Compute } from "./inference.js";
-import { openingFeeds } from "./openings.js";
 import { adaptedParameters, learnedParameters, type Parameters } from "./parameters.js";
+import { openingFeeds } from "./rows.js";
 import { embeddingTables } from "./tables.js";
 
 /** Activations take about this many bytes for each piece, trained layer and unit of width. */

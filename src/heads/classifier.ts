@@ -1,6 +1,6 @@
 import type { Family } from "../encoder/families.js";
-import { openings } from "../encoder/openings.js";
 import type { Parameters } from "../encoder/parameters.js";
+import { openings } from "../encoder/rows.js";
 import { relu, tanh } from "../engine/layers.js";
 import type { Tensor } from "../engine/tensor.js";
 import type { FoundClass } from "../text/document.js";

@@ -4,7 +4,7 @@ import { type Compute, Inference } from "../encoder/inference.js";
 import { depthOf } from "../encoder/mixes.js";
 import type { Parameters } from "../encoder/parameters.js";
 import type { Tensor, Values } from "../engine/tensor.js";
-import { pickRows } from "../engine/values.js";
+import { pickRows, rows } from "../engine/values.js";
 import { SpanlearnError } from "../errors.js";
 import { decodeClasses } from "../heads/classifier.js";
 import type { Decoder } from "../heads/span-head.js";
@@ -52,7 +52,9 @@ export class TrainedTagger implements Tagger {
 
   static async compile(encoder: Encoder, manifest: Manifest | undefined, compute: Compute): Promise<TrainedTagger> {
     const design = manifest ? designOf(manifest, encoder.config) : foreignDesign(encoder);
-    const { finish, units } = finishOf(design, encoder.config);
+    const { finish, units: whole } = finishOf(design, encoder.config);
+    // Spans alone need no row but each word's first, which spares most of the top layer's work on the others.
+    const units: Unit[] = design.classes ? whole : ["word"];
     const headWeights: string[] = [];
     const noted = (...names: string[]): string => headWeights[headWeights.push(...names) - names.length];
     let decoder: Decoder | undefined;
@@ -70,7 +72,7 @@ export class TrainedTagger implements Tagger {
       decoder = design.spans?.head.decoder(design.spans.tags, Number(outputs[0].shape[1]), take);
       return outputs;
     }
-    const inference = await Inference.compile(encoder, depthOf(design.mix), finishAndNote, compute);
+    const inference = await Inference.compile(encoder, depthOf(design.mix), finishAndNote, compute, units[0]);
     return new TrainedTagger(encoder, manifest, design, { inference, units, decoder, headWeights });
   }
 
@@ -97,8 +99,10 @@ export class TrainedTagger implements Tagger {
       if (classes)
         for (const window of layout.windows) means[owners[window.passage]].add(window, results[units.length - 1]);
       for (const [index, owner] of owners.entries()) {
-        const firstPieces = layout.wordStarts.slice(layout.passageStarts[index], layout.passageStarts[index + 1]);
-        for (const span of decoder?.decode(pickRows(results[0], firstPieces)) ?? []) {
+        const [from, to] = layout.passageStarts.slice(index, index + 2);
+        const own = (): Values =>
+          units[0] === "word" ? rows(results[0], from, to) : pickRows(results[0], layout.wordStarts.slice(from, to));
+        for (const span of decoder?.decode(own()) ?? []) {
           if (span.score >= threshold) spans[owner].push(spanOfWords(span, passages[index], texts[owner]));
         }
       }
