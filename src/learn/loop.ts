@@ -111,6 +111,8 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
 
   async function score({ every, inEpochs, score: scoreWeights }: NonNullable<Course["dev"]>): Promise<void> {
     const { step } = position;
+    // Scoring compiles the weights that are here, and those on a GPU have moved on since.
+    await weights.fetch();
     const scores = await scoreWeights();
     const { f1 } = scores;
     // A tie goes to the longer training.
