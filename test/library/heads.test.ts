@@ -157,6 +157,16 @@ describe("going on from a model", () => {
     await Promise.all([first.close(), second.close()]);
   });
 
+  test("that was taught classes keeps how many a text may have", async () => {
+    const from = join(scratch(), "taught");
+    const classed = [...TOPICS, ...MOVES.map((line) => ({ text: line.replace(/\[|\]\{\w+\}/g, ""), classes: [] }))];
+    await (await teach(classed, { encoder: SETTINGS.encoder, threads: 1, out: from })).close();
+    const model = await saved(MOVES, { from, epochs: 10 });
+    expect(model.classLabels).toEqual(["crime", "travel"]);
+    expect((await model.tag(classed.at(-1).text)).classes).toEqual([]);
+    await model.close();
+  });
+
   test("that was taught keeps its labels too", async () => {
     const from = join(scratch(), "taught");
     await (await teach(MOVES, { encoder: SETTINGS.encoder, threads: 1, out: from })).close();

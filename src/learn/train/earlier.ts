@@ -41,7 +41,7 @@ export async function openEarlier(
   const design = encoder && (manifest ? designOf(manifest, encoder.config) : foreignDesign(encoder));
   const tagger = await loadTagger(model, options, options);
   const { spanLabels, classLabels } = tagger.description;
-  const classCount = design?.classes?.count;
+  const classCount = design?.classes?.count ?? manifest?.heads.find((head) => head.kind === "class-ridge")?.choice;
 
   async function complete(data: Labelled[]): Promise<Labelled[]> {
     const [marked, given] = [labelsIn(data, "span"), labelsIn(data, "text")];
@@ -69,10 +69,12 @@ export async function openEarlier(
         .map(({ start, end, label }) => ({ start, end, label }));
       const free = added && withoutOverlaps([...(spans ?? []), ...added]).filter((span) => added.includes(span));
       const guessed = own.classes?.map(({ label }) => label).filter((label) => !classes || ungiven.includes(label));
+      // Where every text has a class, one that the model gives none teaches nothing.
+      const isGuessed = guessed && (guessed.length > 0 || classCount === "any");
       return {
         text,
         spans: free ? [...(spans ?? []), ...free] : spans,
-        classes: guessed ? [...(classes ?? []), ...guessed] : classes,
+        classes: isGuessed ? [...(classes ?? []), ...guessed] : classes,
       };
     });
   }
