@@ -1,5 +1,5 @@
 import { SpanlearnError } from "../errors.js";
-import type { Document } from "../text/document.js";
+import type { Class, Document } from "../text/document.js";
 import { checkLimit } from "./limits.js";
 import { inherit, ORIGINS } from "./origin.js";
 import { isRecord, isStrings, quote } from "./problems.js";
@@ -37,7 +37,7 @@ export class LabelChoice {
     const chosen = {
       ...document,
       ...(spans && { spans: this.#choose(spans) }),
-      ...(classes && { classes: this.#choose(classes) }),
+      ...(classes && { classes: onceEach(this.#choose(classes)) }),
     };
     return inherit(chosen, document);
   }
@@ -64,4 +64,10 @@ export class LabelChoice {
       .map((item) => ({ ...item, label: this.#renamed.get(item.label) ?? item.label }))
       .filter(({ label }) => this.#kept?.has(label) ?? true);
   }
+}
+
+/** Renaming may join classes. The first stays, which of a model's is the best. */
+function onceEach(classes: Class[]): Class[] {
+  const seen = new Set<string>();
+  return classes.filter(({ label }) => !seen.has(label) && seen.add(label));
 }

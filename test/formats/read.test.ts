@@ -87,6 +87,12 @@ test("labels are renamed and then kept, and a name that matches nothing is noted
   expect(notes).toEqual([expect.stringContaining('"Place"')]);
 });
 
+test("classes that are renamed to one are given once", async () => {
+  const content = jsonLines({ text: "a", classes: [{ label: "golf", score: 0.9 }, "news", "tennis"] });
+  const [{ classes }] = await readAs("a.jsonl", content, { mapLabels: { golf: "sport", tennis: "sport" } });
+  expect(classes).toEqual([{ label: "sport", score: 0.9 }, { label: "news" }]);
+});
+
 test("a line of standard input is read before the next comes, and an abort ends the wait", async () => {
   const pipe = new PassThrough();
   const stdin = vi.spyOn(process, "stdin", "get").mockReturnValue(pipe as unknown as typeof process.stdin);
