@@ -50,8 +50,11 @@ export function addEpisodeCommands(program: Command): void {
     (data: string[], flags: TrainFlags) =>
       invoke(flags, async ({ options, reading, print }) => {
         const settings = await episodesTrain(read(data, reading), { ...options, dev: read(flags.dev, reading) });
-        const kept = `Kept the weights of episode ${settings.keptEpisode}, with dev F1 ${percent(Number(settings.devF1))}.`;
-        print({ out: flags.out, settings }, `${kept}\nSaved the model in ${printable(flags.out)}.`);
+        const kept =
+          "devF1" in settings
+            ? `Kept the weights of episode ${settings.keptEpisode}, with dev F1 ${percent(Number(settings.devF1))}.\n`
+            : "";
+        print({ out: flags.out, settings }, `${kept}Saved the model in ${printable(flags.out)}.`);
       }),
   );
 

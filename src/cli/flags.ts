@@ -58,7 +58,7 @@ const GROUPS = {
   compute: (): Option[] => [
     new Option("--threads <n>", "how many threads to use (default: one a core)").argParser(number),
     new Option("--precision <kind>", "int8 (default) or fp32, wherever the encoder is not being trained"),
-    new Option("--device <name>", "where to run: cpu"),
+    new Option("--device <name>", "where the encoder runs: cpu (default) or webgpu"),
     new Option("--seed <n>", "seeds every random choice (default: 0)").argParser(number),
   ],
   output: (): Option[] => [

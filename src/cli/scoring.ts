@@ -14,6 +14,7 @@ import {
   SpanlearnError,
   score,
 } from "../index.js";
+import { settingsOf } from "../library/check-options.js";
 import { number, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { checkReportFlags, reportLine, withReportFlags } from "./report-flags.js";
@@ -37,11 +38,12 @@ export function addScoringCommands(program: Command): void {
       invoke(flags, async ({ options: { level = "spans", report, force, ...options }, reading, print }) => {
         await checkReportFlags(flags, [data], name);
         const { labels, mapLabels, ...plainReading } = reading;
-        const { signal, onProgress, seed, precision = "int8", threshold } = options;
+        const { signal, onProgress, seed, threshold } = options;
         const title = `${name} on ${data.join(", ")}`;
         const scoring = { level, report, title, force, seed, threshold, labels, mapLabels, signal, onProgress };
         const model = await load(name, options);
         const scores = await evaluate(model, read(data, plainReading), scoring).finally(model.close);
+        const { precision } = settingsOf(options);
         const settings = { model: name, data, level, precision, threshold, labels, mapLabels, report };
         print({ ...scores, settings }, scoreTables(scores) + reportLine(flags));
       }),

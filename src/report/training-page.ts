@@ -23,10 +23,11 @@ export function trainingPage({ labels, settings, history }: Trained): string {
   const { stepsInEpoch, loss, dev, counts, devScores = [] } = history;
   const steps = Math.max(loss.at(-1)?.step ?? 0, dev.at(-1)?.step ?? 0);
   const epoch = (step: number): number => Number((step / stepsInEpoch).toFixed(1));
-  const [best] = dev.toSorted((a, b) => b.f1 - a.f1);
+  // Of equal scores, training keeps the last.
+  const [best] = dev.toReversed().sort((a, b) => b.f1 - a.f1);
   return page({
     title: "Training report",
-    lead: "How this model learned. Dev data chose its weights, so measure it on other data with spanlearn eval.",
+    lead: `How this model learned. ${best ? "Dev data chose its weights" : "It had no dev data"}, so measure it on other data with spanlearn eval.`,
     tiles: [
       ...(best ? [{ name: "Best dev F1", value: percent(best.f1), detail: `at epoch ${epoch(best.step)}` }] : []),
       ...(best?.accuracy === undefined ? [] : [{ name: "Dev accuracy then", value: percent(best.accuracy) }]),

@@ -141,6 +141,11 @@ test("the training page shows the best epoch and the dev scores, and copes with 
   expect(trainingPage({ labels: [], settings: {}, history })).not.toMatch(/NaN|undefined|<svg/);
 });
 
+test("of equally good epochs, the training page names the one that is kept", () => {
+  const dev = HISTORY.dev.map((point) => ({ ...point, f1: 1 }));
+  expect(trainingPage({ labels: [], settings: {}, history: { ...HISTORY, dev } })).toContain("at epoch 2");
+});
+
 test("a large test set gives a small page that says what it left out", async () => {
   const text = "word ".repeat(200);
   const gold = Array.from({ length: 3000 }, (_, index) => ({
