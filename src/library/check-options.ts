@@ -80,17 +80,18 @@ export function pick(...names: (keyof typeof OPTIONS)[]): Record<string, z.ZodTy
   );
 }
 
-const SPANS = ["threshold", "explain", "allClasses", "labels", "mapLabels"] as const;
-const COMPUTE = ["threads", "precision", "device", "seed"] as const;
-const EXPERIMENT = [...COMPUTE, "labels", "mapLabels", "encoder"] as const;
+/** Those that shape an answer. */
+export const SPAN_OPTIONS = ["threshold", "explain", "allClasses", "labels", "mapLabels"] as const;
+export const COMPUTE_OPTIONS = ["threads", "precision", "device", "seed"] as const;
+const EXPERIMENT = [...COMPUTE_OPTIONS, "labels", "mapLabels", "encoder"] as const;
 const LEARN = [...EXPERIMENT, "out", "force"] as const;
 const FINE_TUNE = [...LEARN, "dev", "learningRate", "resume", "checkpointEvery"] as const;
 
 /** What each call takes, so that no option is silently ignored. */
 const CALLS = {
-  tag: pick(...SPANS),
+  tag: pick(...SPAN_OPTIONS),
   save: pick("force"),
-  load: pick(...SPANS, ...COMPUTE),
+  load: pick(...SPAN_OPTIONS, ...COMPUTE_OPTIONS),
   pull: pick("out", "force"),
   teach: pick(...LEARN, "terms", "unlabelled", "from"),
   train: {
@@ -140,9 +141,21 @@ export function checkAgainst(options: unknown, call: string, taken: Record<strin
       );
     const { error } = schema.safeParse(value);
     if (!error) continue;
-    const asFlag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    throw new SpanlearnError("bad-option", `--${asFlag} must be ${error.issues[0].message}, not ${String(value)}.`);
+
+    throw new SpanlearnError(
+      "bad-option",
+      `--${flagName(option)} must be ${error.issues[0].message}, not ${String(value)}.`,
+    );
   }
+}
+
+/** `mapLabels` is `map-labels`. */
+export function flagName(option: string): string {
+  return option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function checkModelName(value: unknown): void {
+  checkName("a model's folder or its name on the Hub", value);
 }
 
 export function checkName(what: string, value: unknown): void {

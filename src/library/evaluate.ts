@@ -7,7 +7,7 @@ import type { Answered } from "../metrics/scoreboard.js";
 import type { Examples, TagOptions } from "../options.js";
 import { REPORT_OPTIONS } from "../report/report-file.js";
 import { answersOf, foreignLabels, type Placed, renamed } from "./answers.js";
-import { checkAgainst, oneOf, pick } from "./check-options.js";
+import { checkAgainst, oneOf, pick, SPAN_OPTIONS } from "./check-options.js";
 import type { Model } from "./model.js";
 import { readAhead } from "./read-ahead.js";
 import { type ScoreOptions, scoreAndReport } from "./scoring.js";
@@ -18,7 +18,7 @@ export interface EvaluateOptions extends TagOptions, ScoreOptions {
 }
 
 const OPTIONS = {
-  ...pick("threshold", "explain", "allClasses", "labels", "mapLabels", "force", "seed"),
+  ...pick(...SPAN_OPTIONS, "force", "seed"),
   ...REPORT_OPTIONS,
   level: oneOf(["spans", "pieces"]),
 };

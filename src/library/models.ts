@@ -1,13 +1,13 @@
 import { SpanlearnError } from "../errors.js";
 import { DEFAULT_ENCODER, type LoadOptions, type Pulled, type PullOptions, WORD_ENCODER } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
-import { checkName, checkOptions, settingsOf } from "./check-options.js";
+import { checkModelName, checkOptions, settingsOf } from "./check-options.js";
 import type { Model } from "./model.js";
 import { startModel } from "./remote-model.js";
 
 /** Loads a model folder, or a token or sequence classifier from the Hugging Face Hub. */
 export async function load(model: string, options: LoadOptions = {}): Promise<Model> {
-  checkName("a model's folder or its name on the Hub", model);
+  checkModelName(model);
   checkOptions(options, "load");
   const { threads, precision, device } = settingsOf(options);
   return startModel(options, (engine) =>
@@ -19,7 +19,7 @@ export async function load(model: string, options: LoadOptions = {}): Promise<Mo
 export async function pull(model?: string, options: PullOptions = {}): Promise<Pulled[]> {
   checkOptions(options, "pull");
   const { out, force } = options;
-  if (model !== undefined) checkName("a model's folder or its name on the Hub", model);
+  if (model !== undefined) checkModelName(model);
   else if (out !== undefined) throw new SpanlearnError("bad-option", "Name the model to copy into --out.");
   return EngineProcess.once(async (engine) => {
     const pulled: Pulled[] = [];

@@ -1,7 +1,7 @@
 import { documentsOf } from "../formats/given.js";
-import { type FailureOptions, SPAN_OPTIONS, withAnswers } from "../library/bulk/answers.js";
+import { type FailureOptions, withAnswers } from "../library/bulk/answers.js";
 import { FILE_OPTIONS, type FileOptions, ON_ERROR, tagFilesWith } from "../library/bulk/tag-files.js";
-import { checkAgainst, checkName, pick } from "../library/check-options.js";
+import { checkAgainst, checkModelName, pick, SPAN_OPTIONS } from "../library/check-options.js";
 import type { ComputeOptions, SpanOptions } from "../options.js";
 import type { Document, Many, TaggedDocument } from "../text/document.js";
 import { QUEUE, type QueueOptions } from "./server.js";
@@ -26,7 +26,7 @@ export async function* submit(
   documents: Many<string | Document>,
   options: SubmitOptions,
 ): AsyncGenerator<TaggedDocument> {
-  checkName("a model's folder or its name on the Hub", model);
+  checkModelName(model);
   checkAgainst(options, "submit", SUBMIT_OPTIONS);
   const queue = await openQueue(model, options);
   try {
@@ -38,7 +38,7 @@ export async function* submit(
 
 /** `tagFiles`, done by a queue's workers. */
 export async function submitFiles(model: string, data: string | string[], options: SubmitFilesOptions): Promise<void> {
-  checkName("a model's folder or its name on the Hub", model);
+  checkModelName(model);
   checkAgainst(options, "submitFiles", { ...SUBMIT_OPTIONS, ...FILE_OPTIONS });
   await tagFilesWith(data, options, () => openQueue(model, options));
 }

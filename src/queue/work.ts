@@ -1,7 +1,7 @@
 import { messageOf, SpanlearnError, throwIfAborted } from "../errors.js";
 import { answersOf } from "../library/bulk/answers.js";
 import { loadIdentified } from "../library/bulk/identified-model.js";
-import { checkAgainst, checkName, pick } from "../library/check-options.js";
+import { COMPUTE_OPTIONS, checkAgainst, checkModelName, pick } from "../library/check-options.js";
 import type { ComputeOptions } from "../options.js";
 import type { Reply, Task } from "./protocol.js";
 import { QUEUE, type QueueOptions, Server } from "./server.js";
@@ -14,8 +14,8 @@ const PROBE = "A test.";
 
 /** Takes a queue's jobs for this model. Once it has started, the signal ends it with no error. */
 export async function work(name: string, options: WorkOptions): Promise<void> {
-  checkName("a model's folder or its name on the Hub", name);
-  checkAgainst(options, "work", { ...pick("threads", "precision", "device", "seed"), ...QUEUE });
+  checkModelName(name);
+  checkAgainst(options, "work", { ...pick(...COMPUTE_OPTIONS), ...QUEUE });
   const { signal, onProgress } = options;
   const server = new Server(options.queue);
   await server.connect(options);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { spansIn } from "../formats/spans.js";
 import { createApp, listen } from "../http/app.js";
 import { type FoundSpan, type LoadOptions, load, type Model, SpanlearnError } from "../index.js";
-import { checkAgainst, pick, whole } from "../library/check-options.js";
+import { COMPUTE_OPTIONS, checkAgainst, pick, whole } from "../library/check-options.js";
 import { Batcher } from "./batcher.js";
 import { huggingFaceRoutes } from "./hugging-face.js";
 import { Keeper } from "./keeper.js";
@@ -51,7 +51,7 @@ export async function serve(source: string | Model, options: ServeOptions = {}):
   if (!isName && typeof source?.tagAll !== "function") {
     throw new SpanlearnError("bad-option", "Give a model's folder, its name on the Hub, or a loaded model.");
   }
-  checkAgainst(options, "serve", { ...OPTIONS, ...(isName && pick("threads", "precision", "device", "seed")) });
+  checkAgainst(options, "serve", { ...OPTIONS, ...(isName && pick(...COMPUTE_OPTIONS)) });
   const { host, token, port = 8000, maxQueue = 512, maxBody = 5, ...rest } = options;
   const { threshold, explain = false, labels, mapLabels, ...loading } = rest;
   const app = createApp({ host, token });

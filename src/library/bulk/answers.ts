@@ -4,6 +4,7 @@ import { Tally } from "../../formats/tally.js";
 import type { Device, Precision, SpanOptions, TagOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import type { Document, Found, TaggedDocument } from "../../text/document.js";
+import { SPAN_OPTIONS } from "../check-options.js";
 import type { Model } from "../model.js";
 import { readAhead } from "../read-ahead.js";
 
@@ -41,8 +42,6 @@ export interface FailureOptions extends Watch {
   /** With "skip", a bad record, or a document that the workers cannot tag, is a note and not an error. */
   onError?: "stop" | "skip";
 }
-
-export const SPAN_OPTIONS = ["threshold", "explain", "allClasses", "labels", "mapLabels"] as const;
 
 /** Only the options that shape an answer. */
 export function spanOptionsOf(options: SpanOptions): SpanOptions {

@@ -1,6 +1,7 @@
 import { digest } from "../../digest.js";
 import { SpanlearnError, throwIfAborted } from "../../errors.js";
 import type { Document } from "../../text/document.js";
+import { flagName } from "../check-options.js";
 import { type Answerer, type FailureOptions, type Group, textsOf } from "./answers.js";
 import type { Journal, Run } from "./journal.js";
 
@@ -83,7 +84,7 @@ async function* replay(
 function differences(earlier: Record<string, unknown>, now: Record<string, unknown>): string[] {
   return Object.keys({ ...earlier, ...now })
     .filter((name) => JSON.stringify(earlier[name]) !== JSON.stringify(now[name]))
-    .map((name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
+    .map(flagName);
 }
 
 function dropOrRefuse({ folder }: Journal, cause: string, { resume, force, onProgress }: ResumeOptions): void {

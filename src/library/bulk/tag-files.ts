@@ -9,8 +9,16 @@ import { diskError } from "../../hub/disk.js";
 import { sha256Of } from "../../hub/hash.js";
 import type { LoadOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
-import { checkAgainst, checkName, oneOf, pick } from "../check-options.js";
-import { type Answerer, answerWith, type Group, SPAN_OPTIONS, spanOptionsOf, withAnswers } from "./answers.js";
+import {
+  COMPUTE_OPTIONS,
+  checkAgainst,
+  checkModelName,
+  checkName,
+  oneOf,
+  pick,
+  SPAN_OPTIONS,
+} from "../check-options.js";
+import { type Answerer, answerWith, type Group, spanOptionsOf, withAnswers } from "./answers.js";
 import { loadIdentified } from "./identified-model.js";
 import { Journal } from "./journal.js";
 import { type ResumeOptions, resumed } from "./resume.js";
@@ -33,9 +41,9 @@ export const FILE_OPTIONS = { ...pick("out", "resume", "force"), ...ON_ERROR, re
 
 /** Tags files, folders, globs or `-` into one output. A run that is stopped in any way can be taken up again. */
 export async function tagFiles(model: string, data: string | string[], options: TagFilesOptions): Promise<void> {
-  checkName("a model's folder or its name on the Hub", model);
+  checkModelName(model);
   checkAgainst(options, "tagFiles", {
-    ...pick(...SPAN_OPTIONS, "threads", "precision", "device", "seed"),
+    ...pick(...SPAN_OPTIONS, ...COMPUTE_OPTIONS),
     ...FILE_OPTIONS,
   });
   await tagFilesWith(data, options, async () => answerWith(await loadIdentified(model, options), options));
