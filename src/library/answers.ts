@@ -1,12 +1,8 @@
+import type { Placed } from "../formats/format.js";
 import type { Answered } from "../metrics/scoreboard.js";
 import type { TagOptions } from "../options.js";
 import type { Document } from "../text/document.js";
 import type { Model } from "./model.js";
-
-export interface Placed {
-  document: Document;
-  place: string;
-}
 
 /** Tags the documents that have labels of a kind that the model gives. Those of another kind are not in `gold`. */
 export async function* answersOf(

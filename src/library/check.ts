@@ -6,6 +6,7 @@ import { Phrases } from "../checks/phrases.js";
 import { Findings, type Problem, type ProblemKind, problemOf } from "../checks/problems.js";
 import { Suspects } from "../checks/suspects.js";
 import { SpanlearnError } from "../errors.js";
+import type { Placed } from "../formats/format.js";
 import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import { ORIGINS } from "../formats/origin.js";
@@ -13,7 +14,7 @@ import { Tally } from "../formats/tally.js";
 import type { Examples, LabelOptions } from "../options.js";
 import type { Watch } from "../progress.js";
 import { REPORT_OPTIONS, type ReportOptions, withReport } from "../report/report-file.js";
-import { answersOf, foreignLabels, type Placed, renamed } from "./answers.js";
+import { answersOf, foreignLabels, renamed } from "./answers.js";
 import { checkAgainst, pick } from "./check-options.js";
 import type { Model } from "./model.js";
 

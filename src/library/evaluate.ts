@@ -1,4 +1,5 @@
 import { SpanlearnError } from "../errors.js";
+import type { Placed } from "../formats/format.js";
 import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import { ORIGINS } from "../formats/origin.js";
@@ -6,10 +7,10 @@ import type { Scores } from "../metrics/counts.js";
 import type { Answered } from "../metrics/scoreboard.js";
 import type { Examples, TagOptions } from "../options.js";
 import { REPORT_OPTIONS } from "../report/report-file.js";
-import { answersOf, foreignLabels, type Placed, renamed } from "./answers.js";
+import { answersOf, foreignLabels, renamed } from "./answers.js";
 import { checkAgainst, oneOf, pick, SPAN_OPTIONS } from "./check-options.js";
 import type { Model } from "./model.js";
-import { readAhead } from "./read-ahead.js";
+import { inGroups } from "./read-ahead.js";
 import { type ScoreOptions, scoreAndReport } from "./scoring.js";
 
 export interface EvaluateOptions extends TagOptions, ScoreOptions {
@@ -22,9 +23,6 @@ const OPTIONS = {
   ...REPORT_OPTIONS,
   level: oneOf(["spans", "pieces"]),
 };
-
-/** How much text is split into words at once. */
-const GROUP_CHARACTERS = 60_000;
 
 /** Tags labelled documents, and scores what is found against their labels. `mapLabels` and `labels` apply to both. */
 export async function evaluate(model: Model, data: Examples, options: EvaluateOptions = {}): Promise<Scores> {
@@ -71,7 +69,7 @@ export async function evaluate(model: Model, data: Examples, options: EvaluateOp
 }
 
 async function* withWords(model: Model, answers: AsyncIterable<Answered>): AsyncGenerator<Answered> {
-  for await (const group of readAhead(answers, ({ text }) => text.length + 20, GROUP_CHARACTERS)) {
+  for await (const group of inGroups(answers)) {
     const words = await model.words(group.map(({ text }) => text));
     yield* group.map((answered, index) => ({ ...answered, words: words[index] }));
   }

@@ -52,3 +52,15 @@ export async function* readAhead<Item>(
     wakeReader();
   }
 }
+
+/** Enough for the engine to batch windows of equal length. It is also the most work that a killed run loses. */
+const GROUP_CHARACTERS = 60_000;
+
+/** Reads ahead by the length of texts. Even an empty one is some work. */
+export function inGroups<Item extends { text: string }>(
+  source: AsyncIterable<Item>,
+  signal?: AbortSignal,
+  characters = GROUP_CHARACTERS,
+): AsyncGenerator<Item[]> {
+  return readAhead(source, ({ text }) => text.length + 20, characters, signal);
+}

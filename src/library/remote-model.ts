@@ -4,13 +4,11 @@ import { documentsOf, toDocument } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import type { Description, SpanOptions, TagOptions } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
-import type { Document, TaggedDocument } from "../text/document.js";
+import { type Document, type Found, type TaggedDocument, withFound } from "../text/document.js";
+import { renamed } from "./answers.js";
 import { checkName, checkOptions } from "./check-options.js";
 import type { Model } from "./model.js";
-import { readAhead } from "./read-ahead.js";
-
-/** How much text goes to the engine at once: enough for it to batch windows of equal length. */
-const GROUP_CHARACTERS = 60_000;
+import { inGroups } from "./read-ahead.js";
 
 function modelIn(engine: EngineProcess, description: Description, defaults: SpanOptions): Model {
   function tagger(given: TagOptions): (documents: Document[]) => Promise<TaggedDocument[]> {
@@ -25,11 +23,9 @@ function modelIn(engine: EngineProcess, description: Description, defaults: Span
     return async (documents) => {
       const texts = documents.map(({ text }) => text);
       const found = await engine.call("tag", { texts, threshold, explain, allClasses }, { signal });
-      return documents.map((document, index) => {
-        const answer = choice.apply({ text: document.text, ...found[index] });
-        // A model of classes alone leaves the spans as they were.
-        return { ...document, spans: document.spans ?? [], ...answer } as TaggedDocument;
-      });
+      return documents.map((document, index) =>
+        withFound(document, choice.apply({ text: document.text, ...found[index] }) as Found),
+      );
     };
   }
   // Refuses bad defaults now, not at the first text.
@@ -45,7 +41,7 @@ function modelIn(engine: EngineProcess, description: Description, defaults: Span
       const tag = tagger(options);
       const source = documentsOf(documents, "document", "text", options);
       let done = 0;
-      for await (const group of readAhead(source, ({ text }) => text.length + 20, GROUP_CHARACTERS, options.signal)) {
+      for await (const group of inGroups(source, options.signal)) {
         const tagged = await tag(group);
         done += group.length;
         options.onProgress?.({ stage: "tag", done });
@@ -65,12 +61,12 @@ function modelIn(engine: EngineProcess, description: Description, defaults: Span
 /** A name that the model does not have would silently find nothing. */
 function chooseLabels(own: string[], mapLabels: Record<string, string> = {}, labels?: string[]): LabelChoice {
   const choice = new LabelChoice(mapLabels, labels);
-  const renamed = own.map((label) => (Object.hasOwn(mapLabels, label) ? mapLabels[label] : label));
-  const unknown = labels?.find((label) => !renamed.includes(label));
+  const known = renamed(own, mapLabels);
+  const unknown = labels?.find((label) => !known.has(label));
   if (unknown === undefined) return choice;
   throw new SpanlearnError(
     "bad-option",
-    `--labels names "${unknown}", but the model's labels are ${renamed.join(", ")}.`,
+    `--labels names "${unknown}", but the model's labels are ${[...known].join(", ")}.`,
   );
 }
 

@@ -1,7 +1,7 @@
 import { SpanlearnError } from "../errors.js";
-import { type Answer, type Answerer, type Group, inGroups, spanOptionsOf, textsOf } from "../library/bulk/answers.js";
+import { type Answer, type Answerer, type Group, spanOptionsOf, textsOf } from "../library/bulk/answers.js";
 import { identify } from "../library/bulk/identified-model.js";
-import { readAhead } from "../library/read-ahead.js";
+import { inGroups, readAhead } from "../library/read-ahead.js";
 import type { LoadOptions } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import type { Document } from "../text/document.js";
@@ -44,7 +44,7 @@ export async function openQueue(model: string, options: LoadOptions & QueueOptio
   }
 
   async function* send(source: AsyncIterable<Document>) {
-    for await (const documents of inGroups(source, JOB_CHARACTERS, options)) {
+    for await (const documents of inGroups(source, options.signal, JOB_CHARACTERS)) {
       const answers = ask(textsOf(documents), 1, false);
       // Its failure is thrown below, in its turn.
       answers.catch(() => undefined);

@@ -1,5 +1,5 @@
 import { messageOf, SpanlearnError, throwIfAborted } from "../errors.js";
-import { answersOf } from "../library/bulk/answers.js";
+import { findAll } from "../library/bulk/answers.js";
 import { loadIdentified } from "../library/bulk/identified-model.js";
 import { COMPUTE_OPTIONS, checkAgainst, checkModelName, pick } from "../library/check-options.js";
 import type { ComputeOptions } from "../options.js";
@@ -36,7 +36,7 @@ export async function work(name: string, options: WorkOptions): Promise<void> {
 
   async function answer(task: Task): Promise<Reply> {
     try {
-      return { answers: await answersOf(model, task.texts, { ...task.options, signal }) };
+      return { answers: await findAll(model, task.texts, { ...task.options, signal }) };
     } catch (error) {
       throwIfAborted(signal);
       if (error instanceof SpanlearnError && error.code === "bad-option") return { refusal: error.message };

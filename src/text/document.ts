@@ -80,3 +80,8 @@ export interface ClassExample {
   text: string;
   classes: string[];
 }
+
+/** Puts a model's answer in its document. What the model has no labels for stays as it was. */
+export function withFound(document: Document, found: Found): TaggedDocument {
+  return { ...document, spans: document.spans ?? [], ...found } as TaggedDocument;
+}

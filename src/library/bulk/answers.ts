@@ -4,12 +4,10 @@ import { Tally } from "../../formats/tally.js";
 import type { Device, Precision, SpanOptions, TagOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import type { Document, Found, TaggedDocument } from "../../text/document.js";
+import { withFound } from "../../text/document.js";
 import { SPAN_OPTIONS } from "../check-options.js";
 import type { Model } from "../model.js";
-import { readAhead } from "../read-ahead.js";
-
-/** The most work that a kill loses, and enough for the engine to batch windows of equal length. */
-const GROUP_CHARACTERS = 60_000;
+import { inGroups } from "../read-ahead.js";
 
 /** What the model found in a text, or why it could not tag it. */
 export type Answer = Found | { failure: string };
@@ -48,15 +46,11 @@ export function spanOptionsOf(options: SpanOptions): SpanOptions {
   return Object.fromEntries(SPAN_OPTIONS.map((name) => [name, options[name]]));
 }
 
-export function inGroups(documents: AsyncIterable<Document>, characters: number, { signal }: Watch) {
-  return readAhead(documents, ({ text }) => text.length + 20, characters, signal);
-}
-
 export function textsOf(documents: Document[]): string[] {
   return documents.map(({ text }) => text);
 }
 
-export async function answersOf(model: Model, texts: string[], options: TagOptions): Promise<Found[]> {
+export async function findAll(model: Model, texts: string[], options: TagOptions): Promise<Found[]> {
   const answers: Found[] = [];
   for await (const { spans, classes } of model.tagAll(texts, options)) {
     answers.push({ ...(model.spanLabels.length > 0 && { spans }), ...(classes && { classes }) });
@@ -68,15 +62,15 @@ export function answerWith(model: Model & { identity: Identity }, { signal }: Wa
   return {
     identity: model.identity,
     async *answer(source) {
-      for await (const documents of inGroups(source, GROUP_CHARACTERS, { signal })) {
-        yield { documents, answers: await answersOf(model, textsOf(documents), { signal }) };
+      for await (const documents of inGroups(source, signal)) {
+        yield { documents, answers: await findAll(model, textsOf(documents), { signal }) };
       }
     },
     close: model.close,
   };
 }
 
-/** Puts each answer in its document, as `Model.tagAll` does. */
+/** Puts each answer in its document. One that the workers failed on ends the run, or is skipped. */
 export async function* withAnswers(
   groups: AsyncIterable<Group>,
   options: FailureOptions,
@@ -89,7 +83,7 @@ export async function* withAnswers(
       const answer = answers[index];
       done++;
       if (!("failure" in answer)) {
-        yield { ...document, spans: document.spans ?? [], ...answer } as TaggedDocument;
+        yield withFound(document, answer);
         continue;
       }
       const place = `document ${done}${document.id === undefined ? "" : ` (${quote(document.id)})`}`;
