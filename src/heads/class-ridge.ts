@@ -1,10 +1,19 @@
 import { z } from "zod";
+import type { FoundClass } from "../text/document.js";
+import {
+  bestFirst,
+  CLASS_COUNTS,
+  type ClassCount,
+  countAtThreshold,
+  pickClasses,
+  usualThreshold,
+} from "./class-choice.js";
 
 /** What `teach` settles for the head that classes whole texts, beside its weights. */
 export const CLASS_SETTINGS = z.object({
   labels: z.array(z.string()).min(1),
   /** How many classes a text gets: one, one or more, or any number. */
-  choice: z.enum(["one", "some", "any"]),
+  choice: z.enum(CLASS_COUNTS),
   /** The lowest score that is chosen. */
   threshold: z.number(),
   /** For each label, what turns its output into a logit. */
@@ -37,31 +46,24 @@ export function classScores({ choice, calibration }: ClassSettings, outputs: Arr
 }
 
 /** Every class, best first. */
-export function rankClasses(settings: ClassSettings, outputs: ArrayLike<number>): { label: string; score: number }[] {
-  return classScores(settings, outputs)
-    .map((score, column) => ({ label: settings.labels[column], score }))
-    .sort((a, b) => b.score - a.score);
+export function rankClasses(settings: ClassSettings, outputs: ArrayLike<number>): FoundClass[] {
+  return bestFirst(settings.labels, classScores(settings, outputs));
 }
 
-export function chooseClasses(settings: ClassSettings, outputs: ArrayLike<number>): { label: string; score: number }[] {
-  const { choice, threshold } = settings;
-  return rankClasses(settings, outputs).filter(({ score }, place) =>
-    place === 0 ? choice === "some" || score >= threshold : choice !== "one" && score >= threshold,
-  );
+export function chooseClasses(settings: ClassSettings, outputs: ArrayLike<number>): FoundClass[] {
+  return pickClasses(rankClasses(settings, outputs), settings.choice, settings.threshold);
 }
 
 /** The settings with which a class needs this score, even if it is a text's best. */
 export function classesAtThreshold(settings: ClassSettings, threshold: number | undefined): ClassSettings {
-  return threshold === undefined
-    ? settings
-    : { ...settings, threshold, choice: settings.choice === "one" ? "one" : "any" };
+  return threshold === undefined ? settings : { ...settings, threshold, choice: countAtThreshold(settings.choice) };
 }
 
 /**
  * A ridge gives a rare class low outputs, so each class is measured from halfway between its left-out texts and the
  * others. One slope, the likeliest given those texts, then serves all. Each label needs a trial with it and one without.
  */
-export function settleClasses(labels: string[], choice: ClassSettings["choice"], trials: Trial[]): ClassSettings {
+export function settleClasses(labels: string[], choice: ClassCount, trials: Trial[]): ClassSettings {
   const rulers = labels.map((label, column) => {
     const mean = (kind: "learned" | "leftOut", has: boolean): number => {
       const some = trials.filter(({ classes }) => classes.includes(label) === has);
@@ -80,7 +82,7 @@ export function settleClasses(labels: string[], choice: ClassSettings["choice"],
     const strayed = (step - 20) / 10;
     const slope = SLOPE.usual * Math.exp(strayed);
     const calibration = rulers.map(({ gap, middle }) => ({ scale: slope / gap, bias: (-slope * middle) / gap }));
-    const settings = { labels, choice, threshold: choice === "one" ? 0 : 0.5, calibration };
+    const settings = { labels, choice, threshold: usualThreshold(choice), calibration };
     const prior = (strayed / SLOPE.deviation) ** 2 / 2;
     return { settings, loss: fair.reduce((sum, trial) => sum + surprise(settings, trial), prior) };
   });

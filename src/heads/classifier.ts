@@ -4,15 +4,13 @@ import { openings } from "../encoder/rows.js";
 import { relu, tanh } from "../engine/layers.js";
 import type { Tensor } from "../engine/tensor.js";
 import type { FoundClass } from "../text/document.js";
+import { bestFirst, type ClassCount, countAtThreshold, pickClasses, usualThreshold } from "./class-choice.js";
 import { logSumExp } from "./cross-entropy.js";
 import { smallNormal } from "./linear.js";
 
-/** How many classes a text has: exactly one, at least one, or any number. */
-export const CLASS_COUNTS = ["one", "some", "any"] as const;
-
 export interface Classes {
   labels: string[];
-  count: (typeof CLASS_COUNTS)[number];
+  count: ClassCount;
 }
 
 /** The head of `transformers`' sequence classifiers: [windows, classes]. A text's scores are its windows' mean. */
@@ -50,11 +48,9 @@ export function decodeClasses(
   { all, threshold }: { all?: boolean; threshold?: number },
 ): FoundClass[] {
   const { labels, count } = classes;
-  const ranked = probabilities(scores, classes)
-    .map((score, index) => ({ label: labels[index], score }))
-    .sort((a, b) => b.score - a.score);
+  const ranked = bestFirst(labels, probabilities(scores, classes));
   if (all) return ranked;
-  const candidates = count === "one" ? ranked.slice(0, 1) : ranked;
-  if (threshold !== undefined) return candidates.filter(({ score }) => score >= threshold);
-  return candidates.filter(({ score }, rank) => score > 0.5 || (rank === 0 && count !== "any"));
+  return threshold === undefined
+    ? pickClasses(ranked, count, usualThreshold(count))
+    : pickClasses(ranked, countAtThreshold(count), threshold);
 }

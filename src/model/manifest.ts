@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SpanlearnError } from "../errors.js";
-import { CLASS_COUNTS } from "../heads/classifier.js";
+import { CLASS_COUNTS } from "../heads/class-choice.js";
 import { parseModelJson, readModelJson } from "../hub/json.js";
 import type { Source } from "../hub/source.js";
 import { HISTORY } from "../metrics/history.js";

@@ -1,6 +1,7 @@
 import type { WordVectors } from "../../encoder/word-vectors.js";
 import { dot } from "../../engine/values.js";
 import { throwIfAborted } from "../../errors.js";
+import { classCountOf } from "../../heads/class-choice.js";
 import { settleClasses, type Trial } from "../../heads/class-ridge.js";
 import { asWords } from "../../heads/label-names.js";
 import type { Ridge, RidgeSolver } from "../../heads/ridge.js";
@@ -71,9 +72,8 @@ export async function fitClasses(
     const [learned, leftOut] = [await ridge.predict(vector), await without(vector)];
     trials.push({ classes: all[at].classes, learned: learned.data, leftOut: leftOut.data });
   }
-  const counts = all.map(({ classes }) => classes.length);
-  const choice = counts.includes(0) ? "any" : counts.every((count) => count === 1) ? "one" : "some";
-  return { settings: settleClasses(labels, choice, trials), vectors, ridge, sources, examples, trials };
+
+  return { settings: settleClasses(labels, classCountOf(all), trials), vectors, ridge, sources, examples, trials };
 }
 
 /** How much closer a class's name is to its examples than to the others. */

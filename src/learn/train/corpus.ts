@@ -1,4 +1,3 @@
-import type { Classes } from "../../heads/classifier.js";
 import type { History } from "../../metrics/history.js";
 import type { Random } from "../../random.js";
 import type { ClassExample, Example, Span } from "../../text/document.js";
@@ -48,12 +47,6 @@ export function countLabels(all: Labelled[]): History["counts"] {
 
 export function labelsIn(all: Labelled[], unit: "span" | "text"): string[] {
   return countLabels(all).flatMap((counted) => (counted.unit === unit ? [counted.label] : []));
-}
-
-/** How many classes the documents have, each taken alone, since copies that disagree show no more than a mistake. */
-export function classCountOf(classified: ClassExample[]): Classes["count"] {
-  if (classified.some(({ classes }) => classes.length === 0)) return "any";
-  return classified.some(({ classes }) => classes.length > 1) ? "some" : "one";
 }
 
 /** Parts `count` texts from the rest, where that leaves every label an example to be learned from. */

@@ -2,7 +2,7 @@ import type { Config } from "../../encoder/config.js";
 import { type Encoder, openEncoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
-import type { Classes } from "../../heads/classifier.js";
+import type { ClassCount } from "../../heads/class-choice.js";
 import { openSource } from "../../hub/source.js";
 import { classLayersOf, type Design, designOf, foreignDesign, taskOf } from "../../model/design.js";
 import { loadTagger } from "../../model/load.js";
@@ -19,7 +19,7 @@ export interface Earlier {
   design?: Design;
   spanLabels: string[];
   classLabels: string[];
-  classCount?: Classes["count"];
+  classCount?: ClassCount;
   /** Adds the model's own answers, for those of its labels that the new data does not look for. */
   complete(data: Labelled[]): Promise<Labelled[]>;
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../../encoder/config.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { SpanlearnError } from "../../errors.js";
-import { CLASS_COUNTS, type Classes } from "../../heads/classifier.js";
+import { CLASS_COUNTS, type ClassCount } from "../../heads/class-choice.js";
 import type { HeadEntry } from "../../model/manifest.js";
 import type { TrainOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
@@ -11,7 +11,7 @@ import type { Earlier } from "./earlier.js";
 /** The heads that some data needs. An earlier model's labels stay, and its kind of head and mix are the defaults. */
 export function chooseHeads(
   data: Labelled[],
-  classCount: Classes["count"],
+  classCount: ClassCount,
   earlier: Earlier | undefined,
   config: Config,
   options: Pick<TrainOptions, "head" | "mix" | "layers"> & Watch,

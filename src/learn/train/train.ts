@@ -1,6 +1,7 @@
 import { digest } from "../../digest.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
+import { classCountOf } from "../../heads/class-choice.js";
 import { designOf } from "../../model/design.js";
 import { loadTagger } from "../../model/load.js";
 import { createManifest, type Manifest } from "../../model/manifest.js";
@@ -11,7 +12,7 @@ import { Random } from "../../random.js";
 import { checkStart, finishedRun, hashInputs, saveResult } from "../destination.js";
 import { openNamedEncoder } from "../encoders.js";
 import { runCourse } from "../loop.js";
-import { type Corpus, classCountOf, countLabels, type Labelled, labelsIn, mergeCorpus, setAside } from "./corpus.js";
+import { type Corpus, countLabels, type Labelled, labelsIn, mergeCorpus, setAside } from "./corpus.js";
 import { scoreDev } from "./dev.js";
 import { carryOver, openEarlier } from "./earlier.js";
 import { chooseHeads } from "./heads.js";
@@ -38,6 +39,7 @@ export async function train(corpus: Corpus, options: TrainSettings): Promise<Tag
 
   const earlier = options.from === undefined ? undefined : await openEarlier(options.from, wordRule, options);
   const encoder = earlier?.encoder ?? (await openNamedEncoder(options.encoder ?? DEFAULT_ENCODER, options, wordRule));
+  // Classes are counted before copies are merged, since copies that disagree show no more than a mistake.
   const heads = chooseHeads(kept, classCountOf(corpus.classified), earlier, encoder.config, options);
   const design = designOf({ heads, windowPieces }, encoder.config);
   if (taggedPieces === "all" && design.spans && design.spans.name !== "linear") {
