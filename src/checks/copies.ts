@@ -1,6 +1,7 @@
 import { digest } from "../digest.js";
 import { asSpan, type Labels, mistakesBetween } from "../metrics/mistakes.js";
 import type { Document } from "../text/document.js";
+import { folded } from "../text/words.js";
 import { describe } from "./document.js";
 import { excerptOf } from "./excerpt.js";
 import type { Findings } from "./problems.js";
@@ -22,13 +23,13 @@ export class Copies {
   add({ text, spans, classes }: Document, place: string): boolean {
     if (text.trim() === "") return false;
     // The same sentence from two tools differs in its spacing, and gives away the answer all the same.
-    const folded = digest(text.normalize("NFKC").toLowerCase().replace(/\s+/g, ""));
-    const leak = this.training ? this.training.#placesOfFolded.get(folded) : undefined;
+    const foldedKey = digest(folded(text));
+    const leak = this.training ? this.training.#placesOfFolded.get(foldedKey) : undefined;
     if (leak) {
       const message = "The training data has this text.";
       this.findings.add("dev-overlap", () => ({ place, message, otherPlace: leak, excerpt: excerptOf(text) }));
     }
-    if (!this.#placesOfFolded.has(folded)) this.#placesOfFolded.set(folded, place);
+    if (!this.#placesOfFolded.has(foldedKey)) this.#placesOfFolded.set(foldedKey, place);
 
     const key = digest(text);
     const first = this.#firsts.get(key);

@@ -1,6 +1,6 @@
 import type { Gradient } from "../engine/adamw.js";
 import { type Values, zeros } from "../engine/tensor.js";
-import { addInto, rows } from "../engine/values.js";
+import { addInto, rowAt } from "../engine/values.js";
 import type { Window } from "./batches.js";
 import type { Config } from "./config.js";
 import type { Encoder } from "./encoder.js";
@@ -14,7 +14,7 @@ export function embed({ config, weights }: Encoder, batch: Pick<Window, "ids">[]
     const seen = new Map<number, Float32Array>();
     lookups(table, batch).forEach((row, piece) => {
       if (!seen.has(row)) seen.set(row, read(row));
-      addInto(rows(sums, piece, piece + 1).data, seen.get(row) as Float32Array);
+      addInto(rowAt(sums, piece), seen.get(row) as Float32Array);
     });
   }
   return sums;

@@ -5,6 +5,11 @@ export function rows({ shape: [, width], data }: Values, from: number, to: numbe
   return { shape: [to - from, width], data: data.subarray(from * width, to * width) };
 }
 
+/** A view of one row. */
+export function rowAt(matrix: Values, index: number): Float32Array {
+  return rows(matrix, index, index + 1).data;
+}
+
 export function copyRows(source: Values, from: number, target: Values, to: number, count: number): void {
   target.data.set(rows(source, from, from + count).data, to * target.shape[1]);
 }
@@ -37,7 +42,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
 
 export function sumRows(matrix: Values): Float32Array {
   const total = new Float32Array(matrix.shape[1]);
-  for (let row = 0; row < matrix.shape[0]; row++) addInto(total, rows(matrix, row, row + 1).data);
+  for (let row = 0; row < matrix.shape[0]; row++) addInto(total, rowAt(matrix, row));
   return total;
 }
 

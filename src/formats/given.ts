@@ -4,7 +4,7 @@ import type { Watch } from "../progress.js";
 import type { Document, Many } from "../text/document.js";
 import { checkDocument } from "./check.js";
 import { parseMarks } from "./marks.js";
-import { quote } from "./problems.js";
+import { isMany, quote } from "./problems.js";
 import { Tally } from "./tally.js";
 
 /**
@@ -22,7 +22,7 @@ export async function* documentsOf(
   strings: "markup" | "text",
   { signal }: Watch,
 ): AsyncGenerator<Document, void> {
-  if (typeof given !== "object" || !(Symbol.iterator in Object(given) || Symbol.asyncIterator in Object(given))) {
+  if (!isMany(given)) {
     throw new SpanlearnError("bad-data", `The ${noun}s are ${quote(given)}. Give a list of them, or read(path).`);
   }
   let count = 0;

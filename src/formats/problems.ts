@@ -27,6 +27,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** A list or a stream. A string is neither, though it can be iterated. */
+export function isMany(value: unknown): boolean {
+  return typeof value === "object" && (Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
+}
+
 export function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }

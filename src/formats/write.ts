@@ -5,7 +5,7 @@ import type { Document, Many } from "../text/document.js";
 import { checkDocument } from "./check.js";
 import { type OffsetUnit, type Placed, SCHEMES, type Scheme } from "./format.js";
 import { checkFolderFree, checkFree, type Writable, writeToFile, writeToFolder, writeToStream } from "./output.js";
-import { checkChoice, quote } from "./problems.js";
+import { checkChoice, isMany, quote } from "./problems.js";
 import { extensionOf } from "./source.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
 import { Tally } from "./tally.js";
@@ -37,10 +37,7 @@ export async function write(
   if (typeof path === "string" ? path === "" : typeof path?.write !== "function") {
     throw new SpanlearnError("bad-option", `The output is ${quote(path)}. Give a file's path or a writable stream.`);
   }
-  if (
-    typeof documents !== "object" ||
-    !(Symbol.iterator in Object(documents) || Symbol.asyncIterator in Object(documents))
-  ) {
+  if (!isMany(documents)) {
     throw new SpanlearnError("bad-data", `The documents are ${quote(documents)}. Give a list or a stream of them.`);
   }
   const extension = typeof path === "string" ? extensionOf(path) : "";

@@ -1,6 +1,6 @@
 import { uniformFor } from "../encoder/parameters.js";
 import { type Values, zeros } from "../engine/tensor.js";
-import { addInto, dot, rows } from "../engine/values.js";
+import { addInto, dot, rowAt } from "../engine/values.js";
 import { crf } from "./crf.js";
 import { lstm } from "./lstm.js";
 import type { Slopes, SpanHead } from "./span-head.js";
@@ -43,7 +43,6 @@ export const bilstmCrf: SpanHead = {
     const weight = take("classifier.weight", [tags.length, 2 * size], uniformFor(2 * size), PACE);
     const bias = take("classifier.bias", [tags.length], () => 0, PACE);
     const chained = crf.decoder(tags, tags.length, take);
-    const row = (matrix: Values, index: number): Float32Array => rows(matrix, index, index + 1).data;
 
     function score(inputs: Values) {
       const [length] = inputs.shape;
@@ -54,16 +53,16 @@ export const bilstmCrf: SpanHead = {
       );
       const scores = zeros([length, tags.length]);
       for (let word = 0; word < length; word++) {
-        row(scores, word).set(bias.data.map((offset, tag) => offset + dot(row(weight, tag), row(hidden, word))));
+        rowAt(scores, word).set(bias.data.map((offset, tag) => offset + dot(rowAt(weight, tag), rowAt(hidden, word))));
       }
 
       function backward(gradient: Values, slopes: Slopes): Values {
         const [toHidden, toWeight] = [zeros(hidden.shape), { ...weight, data: slopes("classifier.weight") }];
         for (let word = 0; word < length; word++) {
-          addInto(slopes("classifier.bias"), row(gradient, word));
-          row(gradient, word).forEach((slope, tag) => {
-            addInto(row(toHidden, word), row(weight, tag), slope);
-            addInto(row(toWeight, tag), row(hidden, word), slope);
+          addInto(slopes("classifier.bias"), rowAt(gradient, word));
+          rowAt(gradient, word).forEach((slope, tag) => {
+            addInto(rowAt(toHidden, word), rowAt(weight, tag), slope);
+            addInto(rowAt(toWeight, tag), rowAt(hidden, word), slope);
           });
         }
         const toInputs = DIRECTIONS.map((name, direction) => {

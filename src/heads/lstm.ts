@@ -1,8 +1,7 @@
 import { type Values, zeros } from "../engine/tensor.js";
-import { addInto, dot, rows } from "../engine/values.js";
+import { addInto, dot, rowAt } from "../engine/values.js";
 
 const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
-const row = (matrix: Values, index: number): Float32Array => rows(matrix, index, index + 1).data;
 
 /**
  * A long short-term memory (Hochreiter and Schmidhuber, 1997) over one sequence, with its gates in PyTorch's order.
@@ -10,7 +9,7 @@ const row = (matrix: Values, index: number): Float32Array => rows(matrix, index,
  */
 export function lstm(inputs: Float32Array[], recurrent: Values) {
   const size = recurrent.shape[1];
-  const weights = Array.from({ length: 4 * size }, (_, gate) => row(recurrent, gate));
+  const weights = Array.from({ length: 4 * size }, (_, gate) => rowAt(recurrent, gate));
   const quarters = (all: Float32Array) => [0, 1, 2, 3].map((part) => all.subarray(part * size, (part + 1) * size));
 
   // Both lists begin with the state before the first step.
@@ -45,7 +44,7 @@ export function lstm(inputs: Float32Array[], recurrent: Values) {
       toHidden.fill(0);
       inputGradients[step].forEach((slope, gate) => {
         addInto(toHidden, weights[gate], slope);
-        addInto(row(recurrentGradient, gate), hidden[step], slope);
+        addInto(rowAt(recurrentGradient, gate), hidden[step], slope);
       });
     }
     return inputGradients;

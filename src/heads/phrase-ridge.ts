@@ -1,6 +1,6 @@
 import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
-import { addInto, joinRows, rows, sumRows, toUnit } from "../engine/values.js";
+import { addInto, joinRows, rowAt, rows, sumRows, toUnit } from "../engine/values.js";
 import { BACKGROUND } from "../text/background.js";
 import { cubic } from "./kernels.js";
 import { evenlySpaced, type Row } from "./ridge-rows.js";
@@ -61,7 +61,7 @@ export const phraseRidge: TaughtHead = {
     if (segments.length === 0) return [];
     const votes = await labeller(spanVectors(reading, segments));
     const found = segments.map((segment, index) => {
-      const byLabel = [...rows(votes, index, index + 1).data];
+      const byLabel = [...rowAt(votes, index)];
       const [best, next] = byLabel.toSorted((a, b) => b - a);
       const margin = next === undefined ? LONE_MARGIN : Math.min(1, best - Math.max(next, Math.min(best, 0)));
       const score = calibrated(settings, strengths(outputs, segment)[0], margin);
@@ -78,7 +78,7 @@ export const phraseRidge: TaughtHead = {
 function wordRows({ words, vectors, spans }: Lesson): Row[] {
   return words.map((_, word) => {
     const span = spans.find(({ from, to }) => from <= word && word < to);
-    return { vector: rows(vectors, word, word + 1).data, on: span ? edgesOf(word, span, 0) : [], noise: NOISE };
+    return { vector: rowAt(vectors, word), on: span ? edgesOf(word, span, 0) : [], noise: NOISE };
   });
 }
 
@@ -88,7 +88,7 @@ function spanVectors({ words, vectors }: Reading, segments: Segment[]): Values {
   return joinRows(
     segments.map(({ from, to }) => {
       const data = toUnit(sumRows(rows(vectors, from, to)));
-      for (const end of [from, to - 1]) addInto(data, rows(vectors, end, end + 1).data, ENDS);
+      for (const end of [from, to - 1]) addInto(data, rowAt(vectors, end), ENDS);
       addInto(toUnit(data), passage, 1 / (words.length + 5));
       return { shape: [1, data.length], data: toUnit(data) };
     }),

@@ -1,6 +1,6 @@
 import type { Reading } from "../encoder/word-vectors.js";
 import { type Values, zeros } from "../engine/tensor.js";
-import { dot, rows, sumRows, toUnit } from "../engine/values.js";
+import { dot, rowAt, rows, sumRows, toUnit } from "../engine/values.js";
 import { cubicInContext } from "./kernels.js";
 import { asWords } from "./label-names.js";
 import type { Predict } from "./ridge.js";
@@ -82,7 +82,7 @@ function inContext(vectors: Values): Values {
   const passage = toUnit(sumRows(vectors));
   const joined = zeros([length, 2 * width]);
   for (let word = 0; word < length; word++) {
-    joined.data.set(rows(vectors, word, word + 1).data, 2 * width * word);
+    joined.data.set(rowAt(vectors, word), 2 * width * word);
     joined.data.set(passage, 2 * width * word + width);
   }
   return joined;
@@ -91,7 +91,7 @@ function inContext(vectors: Values): Values {
 function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
   const placed = inContext(vectors);
   return words.map((_, word) => {
-    const vector = rows(placed, word, word + 1).data;
+    const vector = rowAt(placed, word);
     const span = spans.find(({ from, to }) => from <= word && word < to);
     if (!span) return { vector, on: [], noise: UNMARKED_NOISE };
     return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), noise: MARKED_NOISE, source: span.source };
@@ -101,7 +101,7 @@ function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
 function rivalRows({ vectors, spans }: Lesson): Row[] {
   const placed = inContext(vectors);
   const words = spans.flatMap(({ from, to }) => Array.from({ length: to - from }, (_, index) => from + index));
-  return words.map((word) => ({ vector: rows(placed, word, word + 1).data, on: [], noise: UNMARKED_NOISE }));
+  return words.map((word) => ({ vector: rowAt(placed, word), on: [], noise: UNMARKED_NOISE }));
 }
 
 async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row[]> {
@@ -126,7 +126,7 @@ async function weakNegatives(unlabelled: Reading[], predict: Predict, ceiling: n
     const outputs = await predict(placed);
     for (const word of words.keys()) {
       const strength = Math.max(...strengths(outputs, { from: word, to: word + 1 }));
-      if (strength < ceiling) candidates.push({ vector: rows(placed, word, word + 1).data, strength });
+      if (strength < ceiling) candidates.push({ vector: rowAt(placed, word), strength });
     }
   }
   const closest = candidates.sort((a, b) => b.strength - a.strength).slice(0, WEAK_NEGATIVES);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, open, rename } from "node:fs/promises";
+import { mkdir, open, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, SpanlearnError } from "../errors.js";
 
@@ -29,6 +29,12 @@ export async function flush(path: string): Promise<void> {
 export async function renameDurably(from: string, to: string): Promise<void> {
   await rename(from, to);
   await flush(dirname(to));
+}
+
+/** Writes beside a file and renames, so that it is whole or as it was. Only one process may write it at a time. */
+export async function replaceDurably(path: string, text: string): Promise<void> {
+  await writeFile(`${path}.partial`, text, { flush: true });
+  await renameDurably(`${path}.partial`, path);
 }
 
 /** Makes a folder and its missing parents, so that a power cut cannot undo it. */

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../digest.js";
-import { diskError, makeFolderDurably, renameDurably } from "../hub/disk.js";
+import { diskError, makeFolderDurably, replaceDurably } from "../hub/disk.js";
 import { EpisodeSampler } from "../learn/episodes/sampler.js";
 import { type Summary, summarise } from "../metrics/significance.js";
 import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } from "../options.js";
@@ -107,8 +107,7 @@ async function writeResult(out: string, file: string, result: object): Promise<v
   const path = join(out, file);
   try {
     await makeFolderDurably(join(out, "runs"));
-    await writeFile(`${path}.partial`, `${JSON.stringify(result)}\n`, { flush: true });
-    await renameDurably(`${path}.partial`, path);
+    await replaceDurably(path, `${JSON.stringify(result)}\n`);
   } catch (error) {
     throw diskError("write", path, error);
   }

@@ -7,6 +7,7 @@ import { checkOutput, outputName, type WriteOptions, write } from "../formats/wr
 import type { Examples } from "../options.js";
 import { Random } from "../random.js";
 import type { Document } from "../text/document.js";
+import { folded } from "../text/words.js";
 import { checkAgainst, pick } from "./check-options.js";
 import { type Group, stratify, takeShots } from "./stratify.js";
 
@@ -56,7 +57,7 @@ export async function split(data: Examples, options: SplitOptions = {}): Promise
   for await (const document of documentsOf(data, "document", "markup", options)) {
     documents.push(document);
     if (!isLabelled(document)) continue;
-    const key = keyOf(document);
+    const key = folded(document.text);
     const group = groups.get(key) ?? { size: 0, labels: new Map(), examples: new Set() };
     groups.set(key, group);
     addTo(group, document);
@@ -80,7 +81,7 @@ export async function split(data: Examples, options: SplitOptions = {}): Promise
   const parts: Split = { train: [], dev: [], test: [], unlabelled: [] };
   let copies = 0;
   for (const document of documents) {
-    const group = groups.get(keyOf(document));
+    const group = groups.get(folded(document.text));
     // An unlabelled copy of a labelled text stays with it, or a test text could be learned from as unlabelled text.
     if (group && !isLabelled(document)) copies++;
     parts[group ? PARTS[placed.get(group) ?? 0] : "unlabelled"].push(document);
@@ -97,11 +98,6 @@ export async function split(data: Examples, options: SplitOptions = {}): Promise
 
 function isLabelled({ spans, classes }: Document): boolean {
   return spans !== undefined || classes !== undefined;
-}
-
-/** Texts that differ only in case, spacing or Unicode form are the same text to a model. */
-function keyOf({ text }: Document): string {
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
 }
 
 /** Copies of a text are merged before learning, so a span or class that they repeat counts once. */

@@ -1,3 +1,4 @@
+import { percent } from "../report/html.js";
 import type { Manifest } from "./manifest.js";
 
 /** A model's README: what it is, in a sentence or two, then its labels and settings, its data and its scores. */
@@ -8,7 +9,7 @@ export function modelCard({ encoders, heads, settings, history }: Manifest, abou
     ...(labels.length > 0 && { labels: labels.toSorted().join(", ") }),
     ...settings,
   };
-  const percent = (fraction: number): string => (100 * fraction).toFixed(1);
+
   const sections = {
     Settings: Object.entries(facts).map(([name, value]) => `${name}: ${value}`),
     "Training data": history?.counts.map(({ label, unit, count }) => `${label}: ${count} ${unit}s`),

@@ -55,3 +55,8 @@ export function splitRuns(text: string, within: Range): Run[] {
 export function spelling(word: string): string {
   return word.replace(INVISIBLES, "").normalize("NFC");
 }
+
+/** What is left of a text without its case, spacing and Unicode form. Texts that share it are the same to a model. */
+export function folded(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
+}

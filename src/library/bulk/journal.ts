@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
-import { mkdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, rmdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { digest } from "../../digest.js";
 import { SpanlearnError } from "../../errors.js";
-import { diskError } from "../../hub/disk.js";
+import { diskError, replaceDurably } from "../../hub/disk.js";
 import type { Watch } from "../../progress.js";
 import type { Answer } from "./answers.js";
 import { Claim } from "./claim.js";
@@ -90,9 +90,7 @@ export class Journal {
   continueAs(run: Run): Promise<void> {
     return this.#change(async () => {
       await this.entries.cut();
-      const draft = `${this.#header}.partial`;
-      await writeFile(draft, JSON.stringify({ formatVersion: FORMAT_VERSION, ...run }), { flush: true });
-      await rename(draft, this.#header);
+      await replaceDurably(this.#header, JSON.stringify({ formatVersion: FORMAT_VERSION, ...run }));
     });
   }
 
