@@ -25,7 +25,7 @@ export function layers(text: string): number[] {
   });
 }
 
-export function renames(text: string): Record<string, string> {
+function renames(text: string): Record<string, string> {
   const pairs = list(text).map((pair) => pair.split("=").map((name) => name.trim()));
   if (pairs.some(({ length }) => length !== 2))
     throw new InvalidArgumentError("Give pairs as in PER=Person,LOC=Place.");

@@ -10,7 +10,7 @@ export async function readModelJson<Parsed>(path: string, schema: z.ZodType<Pars
   return parseModelJson(path, parseJsonText(path, text), schema);
 }
 
-export function parseJsonText(path: string, text: string): unknown {
+function parseJsonText(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

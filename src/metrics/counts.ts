@@ -27,7 +27,7 @@ export interface Counts {
 }
 
 /** A fraction of nothing is 0, as in conlleval. */
-export function fractions({ gold, predicted, right }: Counts): Fractions {
+function fractions({ gold, predicted, right }: Counts): Fractions {
   return {
     precision: right === 0 ? 0 : right / predicted,
     recall: right === 0 ? 0 : right / gold,

@@ -10,11 +10,15 @@ export async function centreOf(vectors: WordVectors, signal?: AbortSignal): Prom
   return shipped ? Float32Array.from(shipped) : measureCentre(vectors, signal);
 }
 
+/** @public For scripts/centres.js, which imports it from the build. */
 export async function centreKey({ encoder, layers }: WordVectors): Promise<string> {
   return `${await encoder.source.sha256(WEIGHTS_FILE)} ${layers}`;
 }
 
-/** The mean word of the everyday sentences, by vectors that have no centre yet. */
+/**
+ * The mean word of the everyday sentences, by vectors that have no centre yet.
+ * @public For scripts/centres.js.
+ */
 export async function measureCentre(vectors: WordVectors, signal?: AbortSignal): Promise<Float32Array> {
   const words = joinRows((await vectors.readEach(BACKGROUND, { signal })).map((reading) => reading.vectors));
   return sumRows(words).map((sum) => sum / words.shape[0]);
