@@ -12,8 +12,6 @@ import { Spellings } from "./spellings.js";
 import { FORMAT_NAMES, FORMATS, type FormatName } from "./table.js";
 import { Tally } from "./tally.js";
 
-export { listFiles };
-
 export interface ReadOptions extends Watch {
   /** By default, each file's is recognised from its name and content. */
   format?: FormatName;

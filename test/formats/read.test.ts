@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listFiles, read } from "../../src/formats/read.js";
+import { listFiles } from "../../src/formats/files.js";
+import { read } from "../../src/formats/read.js";
 import { folderOf, jsonLines, listen, marked, readAs } from "./scratch.js";
 
 const SAMPLES = {
