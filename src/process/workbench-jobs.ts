@@ -1,16 +1,19 @@
-import { constants, getPriority, setPriority } from "node:os";
+import { getPriority, setPriority } from "node:os";
 import { type Lessons, LiveModel, type LiveSettings } from "../learn/live/live-model.js";
 import type { Likeness } from "../learn/live/similar.js";
 import type { TaggingOptions } from "../model/tagger.js";
 import type { Watch } from "../progress.js";
+
+/** Enough to let the page go first, and no more: a full training run must not starve the suggestions. */
+const NICENESS = 5;
 
 /** The process's one live model, from its first job on. */
 let live: LiveModel;
 
 export const workbenchJobs = {
   async liveStart(settings: LiveSettings) {
-    // Learning fills every core, and the page must not wait for it. The runtime's threads start later, and inherit this.
-    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+    // The runtime's threads start later, and inherit this.
+    setPriority(Math.max(getPriority(), NICENESS));
     live = new LiveModel(settings);
   },
   liveTeach: (lessons: Lessons, watch: Watch) => live.teach(lessons, watch),

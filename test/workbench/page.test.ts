@@ -82,6 +82,7 @@ test("by keyboard alone, from a file of texts to a saved model, an export and a 
   await press("/");
   await type("monday");
   await press("Enter");
+  await sees(".walk", "matches of “monday”");
   await shows(3);
   await sees("mark.suggested", "arrested");
   await sees(".reasons li", /Arrest.*arrested.*\d+%.*on Friday/);
