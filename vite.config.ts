@@ -9,7 +9,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The page's content security policy allows no data: addresses.
     assetsInlineLimit: 0,
-    // The first versions with `light-dark()`.
-    target: ["chrome123", "firefox120", "safari17.5"],
+    // The first versions with both `light-dark()` and `Intl.Segmenter`.
+    target: ["chrome123", "firefox125", "safari17.5"],
   },
 });

@@ -1,6 +1,6 @@
 import { wordCount } from "./lessons.js";
 
-/** About 2,000 sentences. The learner keeps the vectors of twice as many words, so none here is encoded twice. */
+/** About 2,000 sentences. The learner keeps the vectors of these and of its lessons, so none is encoded twice. */
 const MOST_WORDS = 50_000;
 
 /** With this many examples of a label, a doubtful mention is worth as much as a likely one. */
