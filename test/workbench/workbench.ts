@@ -5,7 +5,7 @@ import { startWorkbench } from "../../dist/workbench/workbench.js";
 import { start } from "../cli/run.js";
 import { scratch, tiny } from "../fixtures.js";
 
-export function clientOf(url) {
+function clientOf(url) {
   const call = async (method, path, body) => {
     const json = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
     const response = await fetch(`${url}/api/${path}`, { method, ...json });
