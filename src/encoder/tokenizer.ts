@@ -92,10 +92,11 @@ export class Tokenizer {
     if (chosen.size === 0) return passages;
     const words = new Set([...chosen].flatMap((passage) => passage.words.map(({ text }) => text).filter(hasCase)));
     const encodings = await this.#encode([...words].flatMap(casings));
+    const cost = (ids: number[]): number => (ids.includes(this.unknown) ? Infinity : ids.length);
     const fewest = (word: string): number[] =>
       casings(word)
         .map((casing) => this.#ids(encodings.get(casing) as Encoding))
-        .reduce((best, ids) => (ids.length < best.length && !ids.includes(this.unknown) ? ids : best));
+        .reduce((best, ids) => (cost(ids) < cost(best) ? ids : best));
     const piecesOf = new Map(Array.from(words, (word) => [word, fewest(word)]));
     return passages.map((passage) =>
       chosen.has(passage)

@@ -24,7 +24,7 @@ export function checkDocument(value: unknown, place: string, unit: OffsetUnit, t
   const origin = ORIGINS.get(value) ?? { place, untrimmed: [] };
   ORIGINS.set(document, origin);
   // Data frames write null for a field that only some rows have.
-  if (spans === undefined || spans === null) delete document.spans;
+  if (document.spans === undefined || spans === null) delete document.spans;
   else document.spans = checkSpans(listOf("spans", spans, place), text, place, unit, tally, origin);
   if (classes === undefined || classes === null) delete document.classes;
   else {

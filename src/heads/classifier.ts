@@ -10,7 +10,7 @@ import { smallNormal } from "./linear.js";
 
 export interface Classes {
   labels: string[];
-  count: ClassCount;
+  choice: ClassCount;
 }
 
 /** The head of `transformers`' sequence classifiers: [windows, classes]. A text's scores are its windows' mean. */
@@ -25,14 +25,14 @@ export function classScores(
   return parameters.dense(layers.output, parameters.dropout(activated), labels.length, smallNormal);
 }
 
-function probabilities(scores: number[], { count }: Classes): number[] {
+function probabilities(scores: number[], { choice }: Classes): number[] {
   const normaliser = logSumExp(scores);
-  return scores.map((score) => (count === "one" ? Math.exp(score - normaliser) : 1 / (1 + Math.exp(-score))));
+  return scores.map((score) => (choice === "one" ? Math.exp(score - normaliser) : 1 / (1 + Math.exp(-score))));
 }
 
 /** Cross-entropy over the classes, or summed over each alone. Copies of a text that disagree share its one class. */
 export function classLoss(scores: number[], gold: string[], classes: Classes): { loss: number; gradient: number[] } {
-  const isOne = classes.count === "one";
+  const isOne = classes.choice === "one";
   const targets = classes.labels.map((label) => Number(gold.includes(label)) / (isOne ? gold.length : 1));
   const normaliser = isOne ? logSumExp(scores) : scores.reduce((sum, score) => sum + logSumExp([0, score]), 0);
   return {
@@ -47,10 +47,10 @@ export function decodeClasses(
   classes: Classes,
   { all, threshold }: { all?: boolean; threshold?: number },
 ): FoundClass[] {
-  const { labels, count } = classes;
+  const { labels, choice } = classes;
   const ranked = bestFirst(labels, probabilities(scores, classes));
   if (all) return ranked;
   return threshold === undefined
-    ? pickClasses(ranked, count, usualThreshold(count))
-    : pickClasses(ranked, countAtThreshold(count), threshold);
+    ? pickClasses(ranked, choice, usualThreshold(choice))
+    : pickClasses(ranked, countAtThreshold(choice), threshold);
 }

@@ -62,7 +62,7 @@ export function foreignDesign({ config, weights, source }: Encoder): Design {
   return {
     mix,
     windowPieces: Math.min(512, config.positionCount),
-    classes: { labels: names, count: isSeveral ? "any" : "one" },
+    classes: { labels: names, choice: isSeveral ? "any" : "one" },
   };
 }
 
@@ -96,6 +96,7 @@ export function architectureOf(
     architectures: [family.className + (names ? task : "Model")],
     id2label: names && { ...names },
     label2id: names && Object.fromEntries(names.map((name, id) => [name, id])),
-    problem_type: names && !spans ? `${classes?.count === "one" ? "single" : "multi"}_label_classification` : undefined,
+    problem_type:
+      names && !spans ? `${classes?.choice === "one" ? "single" : "multi"}_label_classification` : undefined,
   };
 }

@@ -30,7 +30,7 @@ const MIX = z.object({ name: z.enum(MIX_NAMES), layers: z.array(z.int().min(0)).
 const trained = { labels: z.array(z.string()).min(1), mix: MIX.optional() };
 const TRAINED_ENTRIES = [
   z.object({ kind: z.enum(SPAN_HEAD_NAMES), unit: z.literal("span"), ...trained, threshold: z.number() }),
-  z.object({ kind: z.literal("classifier"), unit: z.literal("text"), ...trained, count: z.enum(CLASS_COUNTS) }),
+  z.object({ kind: z.literal("classifier"), unit: z.literal("text"), ...trained, choice: z.enum(CLASS_COUNTS) }),
 ] as const;
 
 const EPISODE_ENTRY = z.object({ kind: z.enum(EPISODE_HEAD_NAMES), unit: z.literal("span"), mix: MIX });

@@ -82,7 +82,7 @@ describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
       const encoder = await encoderAt(tiny("roberta"));
       const heads = [
         { kind, unit: "span", labels },
-        { kind: "classifier", unit: "text", labels: ["a", "b", "c"], count },
+        { kind: "classifier", unit: "text", labels: ["a", "b", "c"], choice: count },
       ];
       const design = designOf({ heads, windowPieces: 256 }, encoder.config);
       const settings = { tune: "adapters", taggedPieces: "first", batchBytes: batchBytes / 4 };

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { evaluate, load, teach, train } from "spanlearn";
+import { evaluate, load, teach, train, write } from "spanlearn";
 import { describe, expect, test } from "vitest";
 import { WeightFile, writeWeights } from "../../src/hub/safetensors.js";
 import { expectClose, expected, scratch, tiny } from "../fixtures.js";
@@ -80,6 +80,11 @@ describe("classes", () => {
       together.push(document.classes);
     expect(together.slice(1)).toEqual([classes, []]);
 
+    const tagged = await model.tag("Jonas moved");
+    await write(join(model.out, "..", "tagged.jsonl"), [tagged]);
+    expect(tagged.spans).toEqual([]);
+    expect(readFileSync(join(model.out, "..", "tagged.jsonl"), "utf8")).not.toContain("spans");
+
     expect(configOf(model.out)).toMatchObject({
       id2label: { 0: "crime" },
       problem_type: "single_label_classification",
@@ -104,6 +109,10 @@ describe("classes", () => {
 
   test("data of a single class is refused", async () => {
     await expect(train([TOPICS[0], TOPICS[2]], SETTINGS)).rejects.toThrow("nothing to tell apart");
+  });
+
+  test("dev data that has none of them is refused", async () => {
+    await expect(train(TOPICS, { ...SETTINGS, dev: MOVES })).rejects.toThrow("the dev data has none");
   });
 
   test.each([

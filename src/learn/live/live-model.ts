@@ -71,7 +71,10 @@ export class LiveModel {
     const taught = {
       heads: heads.map((head) => ({ ...head, settings: atThreshold(head, threshold) })),
       examples,
-      classifier: classifier && { ...classifier, settings: classesAtThreshold(classifier.settings, threshold) },
+      classifier: classifier && {
+        ...classifier,
+        settings: classesAtThreshold(classifier.settings, heads.length > 0 ? undefined : threshold),
+      },
     };
     await saveTagger(await finishTeaching(taught, { chosenEncoder: this.settings.encoder }, this.settings), folder, {});
   }

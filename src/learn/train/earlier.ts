@@ -41,7 +41,7 @@ export async function openEarlier(
   const design = encoder && (manifest ? designOf(manifest, encoder.config) : foreignDesign(encoder));
   const tagger = await loadTagger(model, options, options);
   const { spanLabels, classLabels } = tagger.description;
-  const classCount = design?.classes?.count ?? manifest?.heads.find((head) => head.kind === "class-ridge")?.choice;
+  const classCount = design?.classes?.choice ?? manifest?.heads.find((head) => head.kind === "class-ridge")?.choice;
 
   async function complete(data: Labelled[]): Promise<Labelled[]> {
     const [marked, given] = [labelsIn(data, "span"), labelsIn(data, "text")];

@@ -20,7 +20,7 @@ export function chooseHeads(
     [...new Set(lists.flatMap((list) => list ?? []))].sort();
   const spanLabels = union(labelsIn(data, "span"), earlier?.spanLabels);
   const classLabels = union(labelsIn(data, "text"), earlier?.classLabels);
-  const count = CLASS_COUNTS.findLast((each) => each === classCount || each === earlier?.classCount) ?? classCount;
+  const choice = CLASS_COUNTS.findLast((each) => each === classCount || each === earlier?.classCount) ?? classCount;
 
   const { mix: name = earlier?.design?.mix.name ?? "last", head: kind = earlier?.design?.spans?.name ?? "linear" } =
     options;
@@ -38,8 +38,8 @@ export function chooseHeads(
 
   const heads: HeadEntry[] = [];
   if (spanLabels.length > 0) heads.push({ kind, unit: "span", labels: spanLabels, threshold: 0, mix });
-  if (classLabels.length > (count === "any" ? 0 : 1))
-    heads.push({ kind: "classifier", unit: "text", labels: classLabels, count, mix });
+  if (classLabels.length > (choice === "any" ? 0 : 1))
+    heads.push({ kind: "classifier", unit: "text", labels: classLabels, choice, mix });
   else if (classLabels.length > 0) {
     const cause = `Every classed text has the class "${classLabels[0]}", so there is nothing to tell apart.`;
     if (heads.length === 0) throw new SpanlearnError("bad-data", `${cause} Add texts of another class.`);

@@ -48,6 +48,13 @@ export async function train(corpus: Corpus, options: TrainSettings): Promise<Tag
       `--head ${design.spans.name} tags words, and --recipe paper tags pieces. Choose one.`,
     );
   }
+  if (dev.length > 0 && !dev.some(({ spans, classes }) => (spans && design.spans) || (classes && design.classes))) {
+    const wanted = design.spans ? "spans" : "classes";
+    throw new SpanlearnError(
+      "bad-data",
+      `The model learns ${wanted}, and the dev data has none. Give other --dev data.`,
+    );
+  }
   const data = (await earlier?.complete(kept)) ?? kept;
   const items = await itemsOf(data, design, encoder.tokenizer, options);
   if (items.length === 0)

@@ -69,9 +69,9 @@ export async function tagFilesWith(
 
   async function* groups(): AsyncGenerator<Group> {
     answerer = await start();
-    const { model, precision, device } = answerer.identity;
+    const { identity } = answerer;
     const run = {
-      tagging: { model, precision, device, ...spanOptionsOf(options) },
+      tagging: { ...identity, ...spanOptionsOf(options) },
       files: { data: await digestOf(inputs, options), ...reading, ...writing },
     };
     for await (const group of resumed(documents, answerer, journal, run, options)) {
