@@ -4,8 +4,8 @@ export type Progress =
   | { stage: "download"; model: string; file: string; done: number; total: number }
   /** Counts the windows of the examples. */
   | { stage: "encode"; done: number; total: number }
-  /** Counts documents. */
-  | { stage: "tag"; done: number }
+  /** Counts documents. `tagFiles` gives the total once it has counted them. */
+  | { stage: "tag"; done: number; total?: number }
   /** Counts optimiser steps. */
   | { stage: "train"; done: number; total: number; loss: number }
   /** Comes each time that training is scored on dev data, after `step` steps. */

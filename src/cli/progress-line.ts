@@ -36,7 +36,12 @@ export class ProgressLine {
         );
         break;
       case "tag":
-        this.#update("Tagging", `${progress.done} documents`, progress.done);
+        this.#update(
+          "Tagging",
+          `${progress.done}${progress.total ? ` of ${progress.total}` : ""} documents`,
+          progress.done,
+          progress.total,
+        );
         break;
       default: {
         const name = progress.stage === "encode" ? "Encoding" : "Testing episodes";

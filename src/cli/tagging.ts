@@ -84,8 +84,9 @@ function tag(name: string, given: string[], flags: TagFlags): Promise<void> {
 
     if (!text && !(await isStream(out))) {
       const options = { ...tagging, out, force, resume, onError, reading, writing };
-      if (queue === undefined) return tagFiles(name, data, { ...options, ...compute });
-      return (await import("../queue/index.js")).submitFiles(name, data, { ...options, queue });
+      if (queue === undefined) await tagFiles(name, data, { ...options, ...compute });
+      else await (await import("../queue/index.js")).submitFiles(name, data, { ...options, queue });
+      return process.stderr.isTTY ? onProgress?.({ stage: "note", message: `Wrote ${out}.` }) : undefined;
     }
     if (resume)
       throw new SpanlearnError("bad-option", "Only a run from files to a file can be resumed. Give DATA and --out.");

@@ -42,6 +42,12 @@ export function addTrainCommand(program: Command): void {
           "devF1" in settings
             ? ` Kept epoch ${settings.keptEpoch}, with dev F1 ${percent(Number(settings.devF1))}.`
             : "";
+        if (settings.devF1 === 0)
+          options.onProgress?.({
+            stage: "note",
+            message:
+              "The model got nothing right on the dev data. It needs more examples or epochs; with few, try teach.",
+          });
         print(
           { out: flags.out, labels, settings },
           printable(

@@ -38,7 +38,7 @@ export function parseMarks(line: string, place: string): { text: string; spans: 
     const remedy = "Write a mark as [words]{Label}, or put \\ before a bracket or brace that is plain text.";
     return new BadRecord(
       place,
-      `the mark at column ${column + 1}, ${quote(line.slice(column))}, ${problem}. ${remedy}`,
+      `the mark at character ${column + 1}, ${quote(line.slice(column))}, ${problem}. ${remedy}`,
     );
   };
   const spans: Span[] = [];

@@ -40,7 +40,9 @@ export class Snapshot {
     if (cached && !options.refresh) return new Snapshot(name, cached, cache, options);
 
     const hub = connect(
-      cached ? `Updating ${name} needs the Hub` : `"${name}" is neither a folder nor in the cache at ${revision}`,
+      cached
+        ? `Updating ${name} needs the Hub`
+        : `"${name}" is neither a folder (looked for in ${process.cwd()}) nor in the cache at ${revision}`,
     );
     const snapshot = new Snapshot(name, await hub.currentCommit(name, revision, options), cache, options);
     // The revision moves last, so that an update that is interrupted leaves the earlier copy in use.

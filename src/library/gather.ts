@@ -45,7 +45,7 @@ export function requireSpans(examples: Example[], noun: string, count: number): 
   const found = count === 0 ? `There are no ${noun}s` : `There are no labels in the ${count} ${noun}(s)`;
   throw new SpanlearnError(
     "bad-data",
-    `${found}. Mark the words to learn, as in "Police [arrested]{Arrest} two men.", or give data with tags or "spans".`,
+    `${found}. Mark the words to learn, as in "Police [arrested]{Arrest} two men.", or give data with tags, "spans" or a column named "class".`,
   );
 }
 

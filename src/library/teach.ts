@@ -1,4 +1,6 @@
+import { similarNames } from "../checks/similar-names.js";
 import { documentsOf } from "../formats/given.js";
+import { quote } from "../formats/problems.js";
 import type { Examples, TeachOptions } from "../options.js";
 import { checkOptions, settingsOf } from "./check-options.js";
 import { gatherExamples, gatherTerms, requireSpans } from "./gather.js";
@@ -18,6 +20,12 @@ export async function teach(data: Examples, options: TeachOptions = {}): Promise
     note(`Examples: ${count - unlabelled.length}. Unlabelled documents: ${unlabelled.length}.`);
   if (classified.length < given.length)
     note(`Classed texts that are empty, left out: ${given.length - classified.length}.`);
+  const counts = new Map<string, number>();
+  for (const { label } of examples.flatMap(({ spans }) => spans)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  for (const [rarer, commoner] of similarNames(Array.from(counts, ([label, count]) => ({ label, count }))))
+    note(
+      `${quote(rarer.label)} is learned apart from ${quote(commoner.label)}. If it is a slip, mend it and teach again.`,
+    );
   for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
     unlabelled.push(text);
   return startModel({}, (engine) =>

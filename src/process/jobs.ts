@@ -9,7 +9,7 @@ import type { Corpus } from "../learn/train/corpus.js";
 import { type TrainSettings, train } from "../learn/train/train.js";
 import { loadTagger } from "../model/load.js";
 import { pull } from "../model/pull.js";
-import { saveTagger, type Tagger, type TaggingOptions, wordsOf } from "../model/tagger.js";
+import { saveTagger, type Tagger, type TaggingOptions, tagPastMarks, wordsOf } from "../model/tagger.js";
 import type { Description } from "../options.js";
 import type { Watch } from "../progress.js";
 import type { Example } from "../text/document.js";
@@ -41,7 +41,7 @@ export const jobs = {
     hold(await train(corpus, { ...settings, ...watch })),
 
   tag: ({ texts, ...options }: { texts: string[] } & TaggingOptions, { signal }: Watch) =>
-    inTurns(() => tagger.tag(texts, { ...options, signal })),
+    inTurns(() => tagPastMarks(tagger, texts, { ...options, signal })),
 
   words: (texts: string[]) => wordsOf(texts, tagger.tokenizer),
 

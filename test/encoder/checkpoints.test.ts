@@ -65,7 +65,7 @@ describe("weights", () => {
 test.each([
   [{ model_type: "gpt2" }, "unsupported-model", 'of the type "gpt2"'],
   [{ position_embedding_type: "relative_key" }, "unsupported-model", "relative positions"],
-  [{ architectures: ["BertForMaskedLM"] }, "unsupported-model", "not a token classifier"],
+  [{ architectures: ["BertForMaskedLM"] }, "unsupported-model", "not a classifier"],
   [{ hidden_size: "wide" }, "bad-model", "hidden_size"],
   [{ intermediate_size: 1e9 }, "bad-model", "shape"],
 ])("a configuration with %j is refused", async (changes, code, cause) => {
@@ -98,8 +98,9 @@ describe("tokenizers", () => {
     writeFileSync(join(folder, "vocab.txt"), pieces.map(([piece]) => `${piece}\r\n`).join(""));
     rmSync(join(folder, "tokenizer.json"));
     edit("tokenizer_config.json", { do_lower_case: lowerCase });
-    const wanted = await tokenize(tiny(), lowerCase ? TEXT.toLowerCase() : TEXT);
-    expect((await tokenize(folder, TEXT)).pieces).toEqual(wanted.pieces);
+    // The capital keeps lower-case text from having its case restored.
+    const wanted = await tokenize(tiny(), `${lowerCase ? TEXT.toLowerCase() : TEXT} Z`);
+    expect((await tokenize(folder, TEXT)).pieces).toEqual(wanted.pieces.slice(0, -1));
   });
 
   test("load from vocab.json and merges.txt", async () => {

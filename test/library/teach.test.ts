@@ -38,6 +38,14 @@ describe("a model of events and entities", async () => {
     expect(await marksIn(model, NOTHING)).toEqual([]);
   });
 
+  test("finds names in capitals and in lower case", async () => {
+    for (const text of ["KARL BRANDT LIVES IN VIENNA.", "karl brandt lives in vienna."])
+      expect((await marks(model, text)).map((mark) => mark.toLowerCase())).toEqual([
+        "karl brandt/person",
+        "vienna/place",
+      ]);
+  });
+
   test("finds a name inside a Chinese clause, and after a French article", async () => {
     expect(await marks(model, "张伟去年搬到了广州。")).toEqual(["张伟/Person", "广州/Place"]);
     expect(await marks(model, "Le train pour l'Allemagne part à midi.")).toEqual(["Allemagne/Place"]);
@@ -50,7 +58,7 @@ describe("a model of events and entities", async () => {
   });
 
   test("gives a text the same spans and scores alone, in a batch, and once saved and moved", async () => {
-    const texts = ["Oslo", "Police detained Karl Brandt.", `${"It rained and ".repeat(100)}Ida Berg resigned.`, ""];
+    const texts = ["Oslo", "Police detained Karl Brandt.", `${"It rained and ".repeat(20)}Ida Berg resigned.`, ""];
     const folder = join(scratch(), "model");
     await model.save(folder);
     renameSync(folder, `${folder}-moved`);

@@ -99,11 +99,14 @@ export function headerOf(rows: Rows, name: string, textColumn: string | undefine
   const columns = [...names.keys()];
   const prose = columns.filter((column) => mostly(below, column, isProse));
   const known = columns.filter((column) => TEXT_NAME.test(keyOf(cells[column])));
+  // A name such as "headline" does not settle it beside a column of much longer texts.
+  const lengthOf = (column: number) => below.reduce((sum, row) => sum + textOf(row[column]).length, 0);
+  const longer = prose.filter((column) => known.every((other) => lengthOf(column) > 1.5 * lengthOf(other)));
   const [text, rival] =
     [
       columns.filter((column) => keyOf(cells[column]) === "text"),
       columns.filter((column) => below.some((row) => isMarked(row[column]))),
-      known.filter((column) => prose.includes(column)),
+      prose.filter((column) => known.includes(column) || (known.length > 0 && longer.includes(column))),
       known,
       prose,
     ].find(({ length }) => length > 0) ?? columns;

@@ -7,6 +7,9 @@ import { namesIn, readClasses } from "./class-cells.js";
 import { CLASS_NAME, columnNamed, type Header, listed } from "./header.js";
 import { type Cell, isFilled, keyOf, type Table, textOf } from "./rows.js";
 
+/** `[words](Label)` or `{words}[Label]`. The first may as well be a link, so neither is an error. */
+const MISTYPED = /\]\([\p{L}_ -]{1,40}\)|\}\[[\p{L}_ -]{1,40}\]/u;
+
 /** A column that may hold the classes, and what the whole table has in it. */
 interface Candidate {
   column: number;
@@ -19,6 +22,12 @@ export async function* readTextRows(table: Table, header: Header, reading: Readi
   const { marks, tally, tagNames } = reading;
   const classes = await chooseClasses(table, header, reading);
   const counts = { rows: 0, marked: 0, classified: 0 };
+  const name = (column: number) => quote(header.names[column]);
+  // Tagging is slow, so its column is told before the work, and not after.
+  if (!marks && keyOf(header.names[header.text]) !== "text")
+    tally.note(
+      `${table.name}: the texts are from column ${name(header.text)}${header.above === 0 ? " (no header)" : ""}.`,
+    );
   for await (const { cells, place, fault } of table.rows()) {
     yield () => {
       if (fault) throw new BadRecord(place, fault);
@@ -31,6 +40,8 @@ export async function* readTextRows(table: Table, header: Header, reading: Readi
       if (marks && own !== marked && cells.some((other, column) => column !== header.text && hasMark(textOf(other)))) {
         tally.count("Rows with marks outside the column of texts, which were not read (see --text-column)", place);
       }
+      if (marks && !marked && MISTYPED.test(cell))
+        tally.count("Rows that may have a mistyped mark, taken as unmarked (write [words]{Label})", place);
       const fields = { ...fieldsOf(cells, header, classes ? [classes.column] : []), ...own };
       const document = checkDocument({ ...fields, classes: isFilled(cell) ? named : null }, place, "utf16", tally);
       counts.rows++;
@@ -39,11 +50,10 @@ export async function* readTextRows(table: Table, header: Header, reading: Readi
       return document;
     };
   }
-  const name = (column: number) => quote(header.names[column]);
   const told = [`${counts.rows} text(s) from column ${name(header.text)}${header.above === 0 ? " (no header)" : ""}`];
-  if (marks) told.push(`${counts.marked} with marks and ${counts.rows - counts.marked} without`);
+  told.push(`${counts.marked} with marks and ${counts.rows - counts.marked} without`);
   if (classes) told.push(`${counts.classified} with classes from column ${name(classes.column)}`);
-  if (marks || keyOf(header.names[header.text]) !== "text") tally.note(`${table.name}: ${told.join(", ")}.`);
+  if (marks) tally.note(`${table.name}: ${told.join(", ")}.`);
 }
 
 /** A row's cells as a document's fields, in their order, less the columns that were `used` for its labels. */

@@ -1,4 +1,5 @@
 import { SpanlearnError } from "../../errors.js";
+import { classCountOf } from "../../heads/class-choice.js";
 import { evenlySpaced } from "../../heads/ridge-rows.js";
 import type { KeptExample } from "../../model/taught.js";
 import type { ClassExample, Example, Span } from "../../text/document.js";
@@ -56,9 +57,16 @@ export function keepExamples(examples: Example[], terms: Example[] = [], earlier
 
 /** Joins new classed texts to those of an earlier model. A text that is given again replaces its earlier classes. */
 export function keepClassExamples(examples: ClassExample[], earlier: ClassExample[] = []): ClassExample[] {
-  const fresh = new Map<string, string[]>();
-  for (const { text, classes } of examples)
-    fresh.set(text, [...new Set([...(fresh.get(text) ?? []), ...classes])].sort());
+  const votes = new Map<string, string[]>();
+  for (const { text, classes } of examples) votes.set(text, [...(votes.get(text) ?? []), ...classes].sort());
+  // Where each has one class, copies that disagree show a mistake, and not that a text may have two.
+  const isOne = classCountOf([...earlier, ...examples]) === "one";
+  const settle = (all: string[]): string[] => {
+    const times = (label: string): number => all.lastIndexOf(label) - all.indexOf(label);
+    const distinct = [...new Set(all)];
+    return isOne ? distinct.sort((a, b) => times(b) - times(a)).slice(0, 1) : distinct;
+  };
+  const fresh = new Map(Array.from(votes, ([text, all]) => [text, settle(all)]));
   const all = [
     ...earlier.filter(({ text }) => !fresh.has(text)),
     ...Array.from(fresh, ([text, classes]) => ({ text, classes })),

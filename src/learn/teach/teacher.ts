@@ -91,7 +91,7 @@ export class Teacher {
       labels,
       lessons: lessons.filter((_, index) => !isTerm(index)),
       terms: lessons.filter((_, index) => isTerm(index)),
-      read: (texts: string[]) => vectors.readEach(texts, { signal: this.options.signal }),
+      read: (texts: string[]) => vectors.readEach(texts, this.options),
       rivals: await this.#lessonsOf(rivals, all, vectors),
       handicap: this.readers[kind].handicap,
       unlabelled,

@@ -8,7 +8,7 @@ import { type WriteOptions, write } from "../../formats/write.js";
 import { diskError } from "../../hub/disk.js";
 import { sha256Of } from "../../hub/hash.js";
 import type { LoadOptions } from "../../options.js";
-import type { Watch } from "../../progress.js";
+import type { Progress, Watch } from "../../progress.js";
 import {
   COMPUTE_OPTIONS,
   checkAgainst,
@@ -46,7 +46,34 @@ export async function tagFiles(model: string, data: string | string[], options: 
     ...pick(...SPAN_OPTIONS, ...COMPUTE_OPTIONS),
     ...FILE_OPTIONS,
   });
-  await tagFilesWith(data, options, async () => answerWith(await loadIdentified(model, options), options));
+  const counting = new AbortController();
+  let total: number | undefined;
+  let isCounting = false;
+  function onProgress(progress: Progress): void {
+    if (progress.stage === "tag" && !isCounting) {
+      isCounting = true;
+      // Whatever is wrong with the input is reported by the reading that tags it.
+      countDocuments(data, { ...options.reading, signal: counting.signal }).then(
+        (count) => {
+          total = count;
+        },
+        () => undefined,
+      );
+    }
+    options.onProgress?.(progress.stage === "tag" && total ? { ...progress, total } : progress);
+  }
+  const start = async (): Promise<Answerer> => answerWith(await loadIdentified(model, options), options);
+  await tagFilesWith(data, { ...options, onProgress: options.onProgress && onProgress }, start).finally(() =>
+    counting.abort(),
+  );
+}
+
+/** Reading takes a small share of the time that tagging does, so the input is read a second time for its length. */
+async function countDocuments(data: string | string[], reading: ReadOptions): Promise<number | undefined> {
+  for (const path of await listFiles(data)) if (await isStream(path)) return undefined;
+  let count = 0;
+  for await (const _ of read(data, { marks: false, ...reading, onError: "skip" })) count++;
+  return count;
 }
 
 /** `start` is called only once the output has been found free. */
