@@ -4,7 +4,7 @@ import { FILE_OPTIONS, type FileOptions, ON_ERROR, tagFilesWith } from "../libra
 import { checkAgainst, checkModelName, pick, SPAN_OPTIONS } from "../library/check-options.js";
 import type { ComputeOptions, SpanOptions } from "../options.js";
 import type { Document, Many, TaggedDocument } from "../text/document.js";
-import { QUEUE, type QueueOptions } from "./server.js";
+import { QUEUE, type QueueOptions } from "./options.js";
 import { openQueue } from "./submit.js";
 
 export { type WorkOptions, work } from "./work.js";

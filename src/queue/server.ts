@@ -1,16 +1,7 @@
 import { isIP } from "node:net";
 import { Redis } from "ioredis";
-import { z } from "zod";
 import { messageOf, SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
-
-export interface QueueOptions {
-  /** `redis://[USER]:PASSWORD@HOST:PORT/DATABASE`, of which only the host is needed. `rediss://` uses TLS. */
-  queue: string;
-}
-
-/** Checked by `Server`, since the common check would print the value. */
-export const QUEUE = { queue: z.unknown() };
 
 const EXAMPLE = "redis://:PASSWORD@HOST:6379, or rediss:// for TLS";
 

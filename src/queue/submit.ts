@@ -5,8 +5,9 @@ import { inGroups, readAhead } from "../library/read-ahead.js";
 import type { LoadOptions } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import type { Document } from "../text/document.js";
+import type { QueueOptions } from "./options.js";
 import { Sender } from "./sender.js";
-import { type QueueOptions, Server } from "./server.js";
+import { Server } from "./server.js";
 
 /** Several full batches for the engine, and yet few enough seconds that workers end a run together. */
 const JOB_CHARACTERS = 15_000;

@@ -3,8 +3,9 @@ import { findAll } from "../library/bulk/answers.js";
 import { loadIdentified } from "../library/bulk/identified-model.js";
 import { COMPUTE_OPTIONS, checkAgainst, checkModelName, pick } from "../library/check-options.js";
 import type { ComputeOptions } from "../options.js";
+import { QUEUE, type QueueOptions } from "./options.js";
 import type { Reply, Task } from "./protocol.js";
-import { QUEUE, type QueueOptions, Server } from "./server.js";
+import { Server } from "./server.js";
 import { takeJobs } from "./take-jobs.js";
 
 export interface WorkOptions extends ComputeOptions, QueueOptions {}

@@ -34,7 +34,7 @@ test("slips in a sheet's marks and labels are pointed out, and copies that disag
   const rows = [
     "[held]{Arrest} a,crime",
     "[took]{Arrest} b,crime",
-    "[seized]{Arest} c,crime",
+    "[seized]{Arrrest} c,crime",
     "[got](Arrest) d,law",
     "[got](Arrest) d,crime",
     "[kept]{Arrest} e,law",
@@ -46,7 +46,7 @@ test("slips in a sheet's marks and labels are pointed out, and copies that disag
     threads: 1,
     onProgress,
   });
-  expect(notes.join("\n")).toMatch(/mistyped mark.*: 2 .*"Arest" is learned apart from "Arrest"/s);
+  expect(notes.join("\n")).toMatch(/mistyped mark.*: 2 .*"Arrrest" is learned apart from "Arrest"/s);
   const { classes } = await model.tag("held", { allClasses: true });
   expect(classes[0].score + classes[1].score).toBeCloseTo(1);
   await model.close();

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { evaluate, score } from "../../src/library/evaluate.js";
+import { evaluate } from "../../src/library/evaluate.js";
+import { score } from "../../src/library/score.js";
 import { listen } from "../formats/scratch.js";
 import { marked, replay } from "./replay.js";
 
