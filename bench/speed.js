@@ -174,8 +174,10 @@ const MEASURES = {
       }
       const reached = (contender) =>
         runs[contender].find(({ f1 }) => f1 >= runs.stock.at(-1).f1 - 0.005)?.seconds ?? Infinity;
-      const ratios = ["stock", "best"].map(
-        (peer) => `${(reached(peer) / reached("spanlearn")).toFixed(2)} times as fast as ${peer}`,
+      const ratios = ["stock", "best"].map((peer) =>
+        reached(peer) === Infinity
+          ? `${peer} never gets there`
+          : `${(reached(peer) / reached("spanlearn")).toFixed(2)} times as fast as ${peer}`,
       );
       console.log(`${name}, to within 0.5 of stock's final F1: ${ratios.join(", ")}`);
     }
