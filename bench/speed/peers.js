@@ -75,7 +75,7 @@ async function stepper() {
     learningRate: 5e-5,
     warmupSteps: 0,
     steps: 100,
-    weightDecay: 0,
+    weightDecay: 0.01,
     maxNorm: 1,
   });
   let count = 0;

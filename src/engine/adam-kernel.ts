@@ -4,32 +4,50 @@ import compile from "watr/compile";
 export const BETA_1 = 0.9;
 export const BETA_2 = 0.999;
 
-/** Values in one WebAssembly page. The kernel has a page each for weights, means, variances and gradients. */
+/** Values in one WebAssembly page. The kernels have a page each for weights, means, variances and gradients. */
 const PAGE = 16_384;
 const [WEIGHT, MEAN, VARIANCE, GRADIENT] = [0, 1, 2, 3].map((page) => `offset=${4 * PAGE * page}`);
 
-const load = (page: string): string => `(v128.load ${page} (local.get $at))`;
+const get = (name: string): string => `(local.get $${name})`;
+const load = (page: string): string => `(v128.load ${page} ${get("at")})`;
+const store = (page: string, value: string): string => `(v128.store ${page} ${get("at")} ${value})`;
+const plus = (a: string, b: string): string => `(f32x4.add ${a} ${b})`;
 const times = (a: string, b: string): string => `(f32x4.mul ${a} ${b})`;
-const fixed = (value: number): string => `(v128.const f32x4 ${value} ${value} ${value} ${value})`;
-const given = (name: string): string => `(f32x4.splat (local.get $${name}))`;
 
-// Four values at a time. A JavaScript loop takes several times as long, and a graph longer still, copying its outputs.
+/** A function that does `work` on four values at a time. Its numbers are spread over four lanes once, before the loop. */
+const overPage = (name: string, numbers: string[], work: string): string => `
+  (func (export "${name}") (param $bytes i32) ${numbers.map((number) => `(param $one_${number} f32)`).join(" ")}
+    (local $at i32) ${[...numbers, "gradient", "mean", "variance"].map((local) => `(local $${local} v128)`).join(" ")}
+    ${numbers.map((number) => `(local.set $${number} (f32x4.splat ${get(`one_${number}`)}))`).join(" ")}
+    (loop $next
+      ${work}
+      (br_if $next (i32.lt_u (local.tee $at (i32.add ${get("at")} (i32.const 16))) ${get("bytes")}))))`;
+
+const SHRUNK = times(load(WEIGHT), get("shrink"));
+
+const DESCEND = `
+  (local.set $gradient ${times(load(GRADIENT), get("clip"))})
+  (local.set $mean ${plus(times(load(MEAN), get("beta1")), times(get("gradient"), get("rest1")))})
+  (local.set $variance ${plus(
+    times(load(VARIANCE), get("beta2")),
+    times(times(get("gradient"), get("gradient")), get("rest2")),
+  )})
+  ${store(MEAN, get("mean"))}
+  ${store(VARIANCE, get("variance"))}
+  ${store(
+    WEIGHT,
+    `(f32x4.sub ${SHRUNK}
+      (f32x4.div ${times(get("mean"), get("size"))} ${plus(`(f32x4.sqrt ${get("variance")})`, get("epsilon"))}))`,
+  )}`;
+
+const SQUARE = `(v128.store ${MEAN} (i32.const 0) (local.tee $mean ${plus(get("mean"), times(load(WEIGHT), load(WEIGHT)))}))`;
+
+// A JavaScript loop takes several times as long, and a graph longer still, copying its outputs.
 const SOURCE = `(module
   (memory (export "memory") 4)
-  (func (export "descend") (param $bytes i32) (param $clip f32) (param $shrink f32) (param $size f32) (param $epsilon f32)
-    (local $at i32) (local $gradient v128)
-    (loop $next
-      (local.set $gradient ${times(load(GRADIENT), given("clip"))})
-      (v128.store ${MEAN} (local.get $at) (f32x4.add
-        ${times(load(MEAN), fixed(BETA_1))}
-        ${times("(local.get $gradient)", fixed(1 - BETA_1))}))
-      (v128.store ${VARIANCE} (local.get $at) (f32x4.add
-        ${times(load(VARIANCE), fixed(BETA_2))}
-        ${times(times("(local.get $gradient)", "(local.get $gradient)"), fixed(1 - BETA_2))}))
-      (v128.store ${WEIGHT} (local.get $at) (f32x4.sub
-        ${times(load(WEIGHT), given("shrink"))}
-        (f32x4.div ${times(load(MEAN), given("size"))} (f32x4.add (f32x4.sqrt ${load(VARIANCE)}) ${given("epsilon")}))))
-      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $bytes))))))`;
+  ${overPage("descend", ["clip", "shrink", "size", "epsilon", "beta1", "rest1", "beta2", "rest2"], DESCEND)}
+  ${overPage("shrink", ["shrink"], store(WEIGHT, SHRUNK))}
+  ${overPage("square", [], SQUARE)})`;
 
 export interface Descent {
   /** Multiplies the gradients. */
@@ -40,21 +58,44 @@ export interface Descent {
   epsilon: number;
 }
 
-/** Updates weights, means and variances in place, from `offset` on, for as many values as there are gradients. */
-export type AdamKernel = (state: Float32Array[], offset: number, gradients: Float32Array, descent: Descent) => void;
+export interface AdamKernel {
+  /** Updates weights, means and variances in place. */
+  descend(state: Float32Array[], gradients: Float32Array, descent: Descent): void;
+  /** The same, for weights whose gradients and moments are all zero. */
+  decay(weights: Float32Array, descent: Descent): void;
+  sumOfSquares(values: Float32Array): number;
+}
 
 export function compileAdamKernel(): AdamKernel {
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(compile(SOURCE)));
   const pages = new Float32Array((exports.memory as WebAssembly.Memory).buffer);
-  const descend = exports.descend as (...parameters: number[]) => void;
 
-  return (state, offset, gradients, { clip, shrink, size, epsilon }) => {
-    for (let done = 0; done < gradients.length; done += PAGE) {
-      const [from, count] = [offset + done, Math.min(PAGE, gradients.length - done)];
-      for (const [page, data] of state.entries()) pages.set(data.subarray(from, from + count), page * PAGE);
-      pages.set(gradients.subarray(done, done + count), 3 * PAGE);
-      descend(4 * count, clip, shrink, size, epsilon);
-      for (const [page, data] of state.entries()) data.set(pages.subarray(page * PAGE, page * PAGE + count), from);
+  /** Takes arrays through their pages, and copies back the first `changed` of them. */
+  function run(name: string, arrays: Float32Array[], changed: number, ...numbers: number[]): void {
+    const kernel = exports[name] as (...parameters: number[]) => void;
+    for (let from = 0; from < arrays[0].length; from += PAGE) {
+      const count = Math.min(PAGE, arrays[0].length - from);
+      for (const [page, data] of arrays.entries()) pages.set(data.subarray(from, from + count), page * PAGE);
+      kernel(4 * count, ...numbers);
+      for (let page = 0; page < changed; page++)
+        arrays[page].set(pages.subarray(page * PAGE, page * PAGE + count), from);
     }
+  }
+
+  return {
+    descend: (state, gradients, { clip, shrink, size, epsilon }) =>
+      run("descend", [...state, gradients], 3, clip, shrink, size, epsilon, BETA_1, 1 - BETA_1, BETA_2, 1 - BETA_2),
+    decay: (weights, { shrink }) => run("shrink", [weights], 1, shrink),
+    sumOfSquares(values) {
+      let total = 0;
+      for (let from = 0; from < values.length; from += PAGE) {
+        const part = values.subarray(from, from + PAGE);
+        // The kernel reads whole fours, and leaves its four sums at the start of the second page.
+        pages.fill(0, part.length, part.length + 3);
+        run("square", [part], 0);
+        total += pages[PAGE] + pages[PAGE + 1] + pages[PAGE + 2] + pages[PAGE + 3];
+      }
+      return total;
+    },
   };
 }

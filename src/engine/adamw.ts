@@ -3,12 +3,9 @@ import { isResident, type Resident, release } from "./held.js";
 import { Learned } from "./learned.js";
 import { descend, plus, sumOfSquares } from "./on-device.js";
 import { type Values, zeros } from "./tensor.js";
-import { addInto, dot } from "./values.js";
+import { addInto, rowAt, rows } from "./values.js";
 
 const EPSILON = 1e-8;
-
-/** How many rows of a table are updated at once. */
-const TABLE_ROWS = 64;
 
 export interface Schedule {
   learningRate: number;
@@ -43,7 +40,9 @@ export async function accumulate<Key>(totals: Map<Key, Gradient>, parts: Readonl
 /** Adam with decoupled weight decay (Loshchilov and Hutter, 2019). It updates each weight where its gradient is. */
 export class AdamW {
   readonly #moments = new Learned();
-  readonly #descend = compileAdamKernel();
+  readonly #kernel = compileAdamKernel();
+  /** For each table, the rows that have ever had a gradient. */
+  readonly #usedRows = new Map<string, Set<number>>();
 
   constructor(
     private readonly weights: Learned,
@@ -63,7 +62,7 @@ export class AdamW {
   /** Takes step number `step`, counted from 0. Gives false, and changes nothing, if a gradient is not finite. */
   async update(step: number, gradients: Gradients): Promise<boolean> {
     const parts = partsOf(gradients);
-    const squares = parts.reduce((total, part) => total + (isResident(part) ? 0 : dot(part, part)), 0);
+    const squares = parts.reduce((total, part) => total + (isResident(part) ? 0 : this.#kernel.sumOfSquares(part)), 0);
     const norm = Math.sqrt(squares + (await sumOfSquares(parts.filter(isResident))));
     const clip = Math.min(1, this.schedule.maxNorm / (norm + 1e-6));
     // Both bias corrections are folded into the step's size and epsilon.
@@ -92,9 +91,35 @@ export class AdamW {
     }
     const stored = places.map(({ key, store }) => store.get(key) as Values);
     const state = stored.map(({ data }) => data);
-    const parts = gradient instanceof Map ? denseParts(gradient, stored[0].shape) : [[0, gradient] as const];
-    for (const [offset, part] of parts) this.#descend(state, offset, part, descent);
+    if (gradient instanceof Map) this.#moveTable(name, stored, gradient, descent);
+    else this.#kernel.descend(state, gradient, descent);
   }
+
+  /** Every row moves at every step, as in PyTorch. One that has never been used has no moments, so it only decays. */
+  #moveTable(name: string, stored: Values[], gradient: Map<number, Float32Array>, descent: Descent): void {
+    const [table, ...moments] = stored;
+    const used = this.#usedRows.get(name) ?? rowsWithMoments(moments);
+    for (const row of gradient.keys()) used.add(row);
+    this.#usedRows.set(name, used);
+    const none = new Float32Array(table.shape[1]);
+    let next = 0;
+    for (const row of Int32Array.from(used).sort()) {
+      this.#kernel.decay(rows(table, next, row).data, descent);
+      const state = stored.map((values) => rowAt(values, row));
+      this.#kernel.descend(state, gradient.get(row) ?? none, descent);
+      next = row + 1;
+    }
+    this.#kernel.decay(rows(table, next, table.shape[0]).data, descent);
+  }
+}
+
+/** A resumed run has some from its start. */
+function rowsWithMoments(moments: Values[]): Set<number> {
+  const found = new Set<number>();
+  for (const { shape, data } of moments) {
+    for (let at = 0; at < data.length; at++) if (data[at] !== 0) found.add(Math.floor(at / shape[1]));
+  }
+  return found;
 }
 
 function momentsOf(name: string): string[] {
@@ -111,15 +136,4 @@ export function free(gradients: ReadonlyMap<unknown, Gradient>): void {
 
 function learningRateAt(step: number, { learningRate, warmupSteps, steps }: Schedule): number {
   return learningRate * (step < warmupSteps ? step / warmupSteps : (steps - step) / (steps - warmupSteps));
-}
-
-/** A table's unused rows have a gradient of zero, and still move, as in PyTorch. */
-function* denseParts(used: Map<number, Float32Array>, [rowCount, width]: number[]): Generator<[number, Float32Array]> {
-  const part = new Float32Array(TABLE_ROWS * width);
-  for (let first = 0; first < rowCount; first += TABLE_ROWS) {
-    const count = Math.min(TABLE_ROWS, rowCount - first);
-    part.fill(0);
-    for (let row = 0; row < count; row++) part.set(used.get(first + row) ?? [], row * width);
-    yield [first * width, part.subarray(0, count * width)];
-  }
 }
