@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { SpanlearnError, throwIfAborted } from "../errors.js";
 import type { Watch } from "../progress.js";
 import { ModelCache } from "./cache.js";
@@ -44,6 +44,16 @@ export async function openSource(model: string, options: Watch & { refresh?: boo
   const inCache = <T>(work: () => Promise<T>) => guard("write", new ModelCache(name).folder, signal, work);
   const snapshot = await inCache(() => Snapshot.open(repository, options));
   return { ...createSource(name, signal, (files) => inCache(() => snapshot.find(files))), commit: snapshot.commit };
+}
+
+/** The model in one of a source's folders. */
+export async function openWithin(source: Source, folder: string, options: Watch): Promise<Source> {
+  if (!source.commit) return openSource(join(source.name, folder), options);
+  return {
+    name: `${source.name}/${folder}`,
+    find: (...files) => source.find(...files.map((file) => `${folder}/${file}`)),
+    sha256: (file) => source.sha256(`${folder}/${file}`),
+  };
 }
 
 /** `models/news` could be a Hub name, but not where there is a folder `models`. */

@@ -8,7 +8,7 @@ import type { RidgeWeights } from "../heads/ridge.js";
 import type { RidgeSize } from "../heads/taught-head.js";
 import { damagedFile, readModelJson } from "../hub/json.js";
 import { WeightFile, writeWeights } from "../hub/safetensors.js";
-import { openSource, type Source } from "../hub/source.js";
+import { openSource, openWithin, type Source } from "../hub/source.js";
 import type { Watch } from "../progress.js";
 import { modelCard } from "./card.js";
 import { writeJson, writeText } from "./folder.js";
@@ -132,7 +132,8 @@ export async function readRecord(source: Source) {
 export async function openTaughtEncoder(model: Source, entry: EncoderEntry, watch: Watch): Promise<Source> {
   const { name, commit, folder, sha256 } = entry;
   const place = folder ? join(model.name, folder) : commit ? `${name}@${commit}` : name;
-  const source = await openSource(place, watch).catch((error: unknown) => {
+  const opening = folder ? openWithin(model, folder, watch) : openSource(place, watch);
+  const source = await opening.catch((error: unknown) => {
     if (!(error instanceof SpanlearnError && error.code === "not-found")) throw error;
     throw new SpanlearnError(
       "bad-model",

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { train } from "spanlearn";
+import * as spanlearn from "spanlearn";
 import { expect, vi } from "vitest";
 import { openSource } from "../../src/hub/source.js";
 import { run, start } from "../cli/run.js";
+import { tagsOf } from "../fixtures/stored/recipes.js";
 import { fixture, tiny } from "../fixtures.js";
 import { filesIn, NAME, hubTest as test, WEIGHTS } from "./setup.js";
 
@@ -39,7 +40,7 @@ test("a command that meets every fault in turn neither prints nor stores the tok
 
 test("a model of spanlearn's that Python cached still gets its manifest", async ({ hub, home, cache }) => {
   const out = join(home, "model");
-  await (await train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 1, threads: 1, out })).close();
+  await (await spanlearn.train(["[Mira]{PER} left"], { encoder: tiny(), epochs: 1, threads: 1, out })).close();
   for (const folder of [out, fixture("stored/v1/trained"), fixture("stored/v1/episodes")]) {
     rmSync(cache, { recursive: true, force: true });
     hub.publish(NAME, filesIn(folder));
@@ -47,6 +48,13 @@ test("a model of spanlearn's that Python cached still gets its manifest", async 
     for (const file of readdirSync(tiny())) await source.find(file);
     expect(existsSync(await (await openSource(NAME)).find("spanlearn.json")), folder).toBe(true);
   }
+});
+
+test("a taught model that holds its encoder runs from the Hub as from its folder", async ({ hub }) => {
+  const folder = fixture("stored/v2/taught");
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => path !== "encoder-1");
+  hub.publish(NAME, Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path))])));
+  expect(await tagsOf(spanlearn, NAME)).toEqual(await tagsOf(spanlearn, folder));
 });
 
 test("a snapshot's folder can be named, though its files are links", async ({ cache, commit }) => {
