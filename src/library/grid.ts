@@ -3,6 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../digest.js";
 import { diskError, makeFolderDurably, replaceDurably } from "../hub/disk.js";
+import { Checkpoint } from "../learn/checkpoint.js";
 import { EpisodeSampler } from "../learn/episodes/sampler.js";
 import { type Summary, summarise } from "../metrics/significance.js";
 import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } from "../options.js";
@@ -65,7 +66,7 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
           precision,
           device,
         };
-        const job = { examples, settings: { ...settings, dev, out: model, resume: true } };
+        const job = { examples, settings: { ...settings, dev, out: model, resume: new Checkpoint(model).exists } };
         await EngineProcess.once((engine) => engine.call("trainEpisodes", job, options));
       }
       for (const due of plan) {
