@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { read, type TrainOptions, train } from "../index.js";
-import { DEFAULT_ENCODER, MIX_NAMES, SPAN_HEAD_NAMES, TUNINGS } from "../options.js";
+import { DEFAULT_ENCODER, MIX_NAMES, SPAN_HEAD_NAMES, TUNINGS, WORD_ENCODER } from "../options.js";
 import { layers, number, repeated, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { percent, printable } from "./terminal.js";
@@ -14,7 +14,10 @@ export function addTrainCommand(program: Command): void {
     .argument("<data...>", "files, folders, globs or - with the corpus")
     .requiredOption("--out <folder>", "where to save the model")
     .option("--dev <data>", "data that chooses the best epoch (default: a tenth of the corpus)", repeated)
-    .option("--encoder <name>", `a Hub name or a folder (default: ${DEFAULT_ENCODER})`)
+    .option(
+      "--encoder <name>",
+      `a Hub name or a folder (default: ${DEFAULT_ENCODER}; for classes alone, ${WORD_ENCODER})`,
+    )
     .option("--from <model>", "a model to go on from, which keeps its labels")
     .option("--head <name>", `${SPAN_HEAD_NAMES.join(", ")} (default: linear)`)
     .option("--mix <name>", `${MIX_NAMES.join(", ")} (default: last)`)

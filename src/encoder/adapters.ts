@@ -10,6 +10,10 @@ export function adapterNames(weight: string): [down: string, up: string] {
   return [`${weight}.down`, `${weight}.up`];
 }
 
+export function isAdapterUp(name: string): boolean {
+  return name.endsWith(".up");
+}
+
 /** Adds the change to the weight, in place. Four ranks at a time keeps the loop from waiting on memory. */
 export function mergeAdapter(weight: Values, { data: down, shape: [rank] }: Values, { data: up }: Values): Values {
   const {

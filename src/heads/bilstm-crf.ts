@@ -80,6 +80,7 @@ export const bilstmCrf: SpanHead = {
         const { loss, gradient } = chained.loss(scores, gold, divisor, slopes);
         return { loss, gradient: backward(gradient, slopes) };
       },
+      candidates: (inputs) => chained.candidates(score(inputs).scores),
       decode: (inputs) => chained.decode(score(inputs).scores),
     };
   },

@@ -46,33 +46,52 @@ export function viterbi({ shape: [length, tags], data }: Values, { start, end, t
   return path.reverse();
 }
 
+/** The log of the summed scores of all paths: up to each tag at each place, on from it, and in all. */
+export function sumPaths({ shape: [length, tags], data }: Values, { start, end, transitions }: Chain) {
+  const step = (at: number, from: number, to: number): number => transitions[from * tags + to] + data[at * tags + to];
+  const plusWord = (sums: ArrayLike<number>, at: number): Float64Array =>
+    new Float64Array(tags).map((_, tag) => sums[tag] + data[at * tags + tag]);
+  const links = exponentials(transitions);
+  const before = [plusWord(start, 0)];
+  const after = new Array<Float64Array>(length).fill(Float64Array.from(end));
+  for (let at = 1; at < length; at++) before.push(plusWord(cross(before[at - 1], links, tags, 1), at));
+  for (let at = length - 1; at > 0; at--) after[at - 1] = cross(plusWord(after[at], at), links, 1, tags);
+  return { before, after, step, normaliser: logSumExp(before[0].map((sum, tag) => sum + after[0][tag])) };
+}
+
+/** Logs as plain numbers, in units of the largest. */
+function exponentials(logs: Float32Array | Float64Array): { shares: Float64Array; unit: number } {
+  let unit = -Infinity;
+  for (const log of logs) unit = Math.max(unit, log);
+  return { shares: new Float64Array(logs).map((log) => Math.exp(log - unit)), unit };
+}
+
+/** Takes log sums over one transition, forward or back as the strides say, with no exponential in the inner loop. */
+function cross(sums: Float64Array, links: ReturnType<typeof exponentials>, fromStride: number, toStride: number) {
+  const { shares, unit } = exponentials(sums);
+  return sums.map((_, to) => {
+    let total = 0;
+    for (let from = 0; from < shares.length; from++)
+      total += shares[from] * links.shares[from * fromStride + to * toStride];
+    return Math.log(total) + unit + links.unit;
+  });
+}
+
 /**
  * A conditional random field's negative log-likelihood of one sequence (Lafferty et al., 2001), times `weight`.
  * Its gradient, which is the marginals less the gold tags, is added to `scoreGradient` and `chainGradient`.
  */
 export function chainLoss(
-  { shape: [length, tags], data }: Values,
-  { start, end, transitions }: Chain,
+  scores: Values,
+  chain: Chain,
   gold: readonly number[],
   weight: number,
   scoreGradient: Float32Array,
   chainGradient: Chain,
 ): number {
-  const perTag = (score: (tag: number) => number): Float64Array => new Float64Array(tags).map((_, tag) => score(tag));
-  const step = (at: number, from: number, to: number): number => transitions[from * tags + to] + data[at * tags + to];
-
-  // The log of the summed scores of all paths up to, and on from, each tag at each place.
-  const before = [perTag((tag) => start[tag] + data[tag])];
-  const after = new Array<Float64Array>(length).fill(Float64Array.from(end));
-  for (let at = 1; at < length; at++) {
-    before.push(perTag((to) => logSumExp(perTag((from) => before[at - 1][from] + step(at, from, to)))));
-  }
-  for (let at = length - 1; at > 0; at--) {
-    after[at - 1] = perTag((from) => logSumExp(perTag((to) => step(at, from, to) + after[at][to])));
-  }
-  const normaliser = logSumExp(perTag((tag) => before[0][tag] + after[0][tag]));
-
-  let goldScore = start[gold[0]] + data[gold[0]] + end[gold[length - 1]];
+  const [length, tags] = scores.shape;
+  const { before, after, step, normaliser } = sumPaths(scores, chain);
+  let goldScore = chain.start[gold[0]] + scores.data[gold[0]] + chain.end[gold[length - 1]];
   for (let at = 0; at < length; at++) {
     if (at > 0) goldScore += step(at, gold[at - 1], gold[at]);
     for (let to = 0; to < tags; to++) {

@@ -1,5 +1,6 @@
 import { zeros } from "../engine/tensor.js";
 import { type Chain, chainLoss, viterbi, wellFormedChain } from "./chain.js";
+import { candidatesOf } from "./likely-spans.js";
 import { linear } from "./linear.js";
 import { type SpanHead, spansOfPath } from "./span-head.js";
 
@@ -25,6 +26,7 @@ export const crf: SpanHead = {
         const chainGradient = chainOf((part) => slopes(`head.${part}`));
         return { loss: chainLoss(scores, chain(), gold, 1 / divisor, gradient.data, chainGradient), gradient };
       },
+      candidates: (scores) => candidatesOf(scores, chain()),
       decode(scores) {
         const path = viterbi(scores, chain());
         if (path.every((tag) => tag === 0)) return [];

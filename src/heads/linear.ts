@@ -1,8 +1,9 @@
 import type { Initialiser } from "../encoder/parameters.js";
 import type { Values } from "../engine/tensor.js";
 import { rows } from "../engine/values.js";
-import { viterbi, wellFormedChain } from "./chain.js";
+import { type Chain, viterbi, wellFormedChain } from "./chain.js";
 import { bestTags, crossEntropy, logSumExp } from "./cross-entropy.js";
+import { candidatesOf } from "./likely-spans.js";
 import { type Decoder, type SpanHead, spansOfPath } from "./span-head.js";
 
 /** How `transformers` starts a new layer. */
@@ -12,23 +13,22 @@ export const smallNormal: Initialiser = (random) => random.normal(0.02);
 export const linear: SpanHead = {
   project: (vectors, tagCount, parameters) =>
     parameters.dense("classifier", parameters.dropout(vectors), tagCount, smallNormal),
-  decoder(tags) {
-    const chain = wellFormedChain(tags);
-    return decoderOf(tags, (scores) => viterbi(scores, chain));
-  },
+  decoder: (tags) => decoderOf(tags, viterbi),
 };
 
 /** Someone else's token classifier. Each word takes its best tag, as in `transformers`. */
 export const foreignLinear: SpanHead = { ...linear, decoder: (tags) => decoderOf(tags, bestTags) };
 
-function decoderOf(tags: readonly string[], pathOf: (scores: Values) => number[]): Decoder {
+function decoderOf(tags: readonly string[], pathOf: (scores: Values, chain: Chain) => number[]): Decoder {
+  const chain = wellFormedChain(tags);
   return {
     loss(scores, gold, divisor) {
       const { loss, gradients } = crossEntropy(scores, gold, divisor);
       return { loss, gradient: gradients[0] };
     },
+    candidates: (scores) => candidatesOf(scores, chain),
     decode(scores) {
-      const path = pathOf(scores);
+      const path = pathOf(scores, chain);
       return spansOfPath(path, tags, (word) => {
         const { data } = rows(scores, word, word + 1);
         return Math.exp(data[path[word]] - logSumExp(data));

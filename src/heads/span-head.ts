@@ -1,6 +1,7 @@
 import type { Initialiser, Parameters } from "../encoder/parameters.js";
 import type { Tensor, Values } from "../engine/tensor.js";
 import { spansOfTags, type WordSpan } from "../text/tags.js";
+import type { Candidate } from "./likely-spans.js";
 
 /** Gives a weight that is used outside the graph. `pace` is how many times the rate of an encoder's weight it needs. */
 export type TakeWeight = (name: string, shape: number[], initialiser: Initialiser, pace: number) => Values;
@@ -12,7 +13,10 @@ export type Slopes = (name: string) => Float32Array;
 export interface Decoder {
   /** The loss over `divisor`, and its gradient at the rows. */
   loss(rows: Values, gold: number[], divisor: number, slopes: Slopes): { loss: number; gradient: Values };
+  /** The spans of the best sequence of tags. */
   decode(rows: Values): (WordSpan & { score: number })[];
+  /** The spans that there may be, each with its probability. They can overlap. */
+  candidates(rows: Values): Candidate[];
 }
 
 /** A head that `train` learns spans with. */

@@ -8,7 +8,7 @@ import { diskError, makeFolderDurably, renameDurably } from "../hub/disk.js";
 import { WeightFile, writeWeights } from "../hub/safetensors.js";
 import { HISTORY } from "../metrics/history.js";
 
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 /** Begins the names of the best weights so far. */
 const KEPT = "best/";
@@ -49,11 +49,8 @@ export class Checkpoint {
     return existsSync(this.path);
   }
 
-  /** The settings of a run that an earlier release began. Its defaults were not today's, and it ends by its own. */
-  earlierRun(): Run | undefined {
-    const header = this.exists ? this.#open((_, found) => found) : undefined;
-    // Only the paper's recipe still has the first word rule.
-    return header?.run.wordRule === 1 && !header.run.recipe ? header.run : undefined;
+  get run(): Run {
+    return this.#open((_, { run }) => run);
   }
 
   /** Reads the state back into `state`, unless it is another run's. Any weights that were kept go in `kept`. */

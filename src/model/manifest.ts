@@ -9,7 +9,7 @@ import { WORD_RULE } from "../text/words.js";
 import { LEFT_OUT, TAUGHT_ENTRIES, type TaughtEntry } from "./taught-entry.js";
 
 export const MANIFEST_FILE = "spanlearn.json";
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 const ENCODER = z.object({
   /** What it is, or was fine-tuned from: a Hub name or an absolute path. */
@@ -29,7 +29,14 @@ const MIX = z.object({ name: z.enum(MIX_NAMES), layers: z.array(z.int().min(0)).
 /** With no `mix`, a head reads the last layer. */
 const trained = { labels: z.array(z.string()).min(1), mix: MIX.optional() };
 const TRAINED_ENTRIES = [
-  z.object({ kind: z.enum(SPAN_HEAD_NAMES), unit: z.literal("span"), ...trained, threshold: z.number() }),
+  z.object({
+    kind: z.enum(SPAN_HEAD_NAMES),
+    unit: z.literal("span"),
+    ...trained,
+    threshold: z.number(),
+    /** Whether it gives the likeliest spans, or (by default) those of the likeliest sequence of tags. */
+    decoding: z.enum(["spans", "tags"]).optional(),
+  }),
   z.object({ kind: z.literal("classifier"), unit: z.literal("text"), ...trained, choice: z.enum(CLASS_COUNTS) }),
 ] as const;
 

@@ -7,6 +7,7 @@ import type { Tensor, Values } from "../engine/tensor.js";
 import { pickRows, rows } from "../engine/values.js";
 import { SpanlearnError } from "../errors.js";
 import { decodeClasses } from "../heads/classifier.js";
+import { likeliest } from "../heads/likely-spans.js";
 import type { Decoder } from "../heads/span-head.js";
 import { WindowMean } from "../heads/window-mean.js";
 import type { Description } from "../options.js";
@@ -86,6 +87,8 @@ export class TrainedTagger implements Tagger {
     if (explain) throw new SpanlearnError("bad-option", "Only a taught model holds examples. Leave out --explain.");
     const { inference, units, decoder } = this.compiled;
     const { classes, windowPieces } = this.design;
+    const decode = (scores: Values) =>
+      own?.decoding === "spans" ? likeliest(decoder?.candidates(scores) ?? [], own.labels) : decoder?.decode(scores);
     const spans = texts.map((): FoundSpan[] => []);
     const means = texts.map(() => new WindowMean());
 
@@ -98,11 +101,11 @@ export class TrainedTagger implements Tagger {
       const results = await inference.join(layout, units, { signal });
       if (classes)
         for (const window of layout.windows) means[owners[window.passage]].add(window, results[units.length - 1]);
-      for (const [index, owner] of owners.entries()) {
+      for (const [index, owner] of decoder ? owners.entries() : []) {
         const [from, to] = layout.passageStarts.slice(index, index + 2);
-        const own = (): Values =>
+        const scores =
           units[0] === "word" ? rows(results[0], from, to) : pickRows(results[0], layout.wordStarts.slice(from, to));
-        for (const span of decoder?.decode(own()) ?? []) {
+        for (const span of decode(scores) ?? []) {
           if (span.score >= threshold) spans[owner].push(spanOfWords(span, passages[index], texts[owner]));
         }
       }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as spanlearn from "spanlearn";
 import { describe, expect, test } from "vitest";
 import { WeightFile } from "../../src/hub/safetensors.js";
-import { EPISODES, episodeScoresOf, TRAINING, tagsOf } from "../fixtures/stored/recipes.js";
+import { ADAPTING, EPISODES, episodeScoresOf, TRAINING, tagsOf } from "../fixtures/stored/recipes.js";
 import { expectClose, fixture, scratch } from "../fixtures.js";
 
 /** Another kind of CPU rounds differently. */
@@ -13,7 +13,7 @@ const roughly = (answers) =>
     spans: spans.map((span) => ({ ...span, score: expect.closeTo(span.score, 2) })),
   }));
 
-describe.each(["v1"])("what the release of format %s stored", (version) => {
+describe.each(["v1", "v2", "v3"])("what the release of format %s stored", (version) => {
   const stored = (name) => fixture(`stored/${version}/${name}`);
   const answers = JSON.parse(readFileSync(stored("answers.json"), "utf8"));
 
@@ -52,6 +52,27 @@ describe.each(["v1"])("what the release of format %s stored", (version) => {
     const out = await finish("train", spanlearn.train, TRAINING, "trained");
     expect(await tagsOf(spanlearn, out)).toEqual(roughly(answers.trained));
   });
+
+  test.skipIf(version === "v1")("a stopped train of adapters ends as it would have", async () => {
+    await finish("adapting", spanlearn.train, ADAPTING, "adapted");
+  });
+
+  test.skipIf(version === "v1")(
+    "a run that it finished is known as such, and any other is learned afresh",
+    async () => {
+      const out = join(scratch(), "model");
+      cpSync(stored("adapted"), out, { recursive: true });
+      const notes = [];
+      const onProgress = ({ message }) => notes.push(message);
+      const options = { ...ADAPTING.options, out, resume: true, force: true, onProgress };
+      await (await spanlearn.train(ADAPTING.data, options)).close();
+      expect(notes).toContain("This run has already finished.");
+
+      const other = await spanlearn.train(ADAPTING.data.slice(0, 4), { ...options, epochs: 1 });
+      await other.close();
+      expect(other.settings).toMatchObject({ examples: 4, recipeVersion: 3 });
+    },
+  );
 
   test("a stopped episodes train ends as it would have", async () => {
     const out = await finish("episodes", spanlearn.episodesTrain, EPISODES, "episodes");

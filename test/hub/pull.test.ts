@@ -57,6 +57,14 @@ test("a taught model that holds its encoder runs from the Hub as from its folder
   expect(await tagsOf(spanlearn, NAME)).toEqual(await tagsOf(spanlearn, folder));
 });
 
+test("train asks for the paraphrase encoder only where there are no spans to learn", async ({ hub }) => {
+  hub.publish("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", filesIn(tiny()));
+  const classed = ["sport", "food"].map((label) => ({ text: `About ${label}`, classes: [{ label }] }));
+  const options = { epochs: 1, threads: 1 };
+  await (await spanlearn.train(classed, options)).close();
+  await expect(spanlearn.train([...classed, "[Mira]{PER} left"], options)).rejects.toThrow("bert-base-multilingual");
+});
+
 test("a snapshot's folder can be named, though its files are links", async ({ cache, commit }) => {
   const path = await (await openSource(NAME)).find(WEIGHTS);
   expect(await (await openSource(join(cache, "snapshots", commit))).find(WEIGHTS)).toBe(path);

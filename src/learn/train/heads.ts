@@ -2,11 +2,13 @@ import type { Config } from "../../encoder/config.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { SpanlearnError } from "../../errors.js";
 import { CLASS_COUNTS, type ClassCount } from "../../heads/class-choice.js";
+import { LIKELY } from "../../heads/likely-spans.js";
 import type { HeadEntry } from "../../model/manifest.js";
 import type { TrainOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import { type Labelled, labelsIn } from "./corpus.js";
 import type { Earlier } from "./earlier.js";
+import type { Recipe } from "./recipes.js";
 
 /** The heads that some data needs. An earlier model's labels stay, and its kind of head and mix are the defaults. */
 export function chooseHeads(
@@ -14,7 +16,7 @@ export function chooseHeads(
   classCount: ClassCount,
   earlier: Earlier | undefined,
   config: Config,
-  options: Pick<TrainOptions, "head" | "mix" | "layers"> & Watch,
+  options: Pick<TrainOptions, "head" | "mix" | "layers"> & Pick<Recipe, "decoding"> & Watch,
 ): HeadEntry[] {
   const union = (...lists: (string[] | undefined)[]): string[] =>
     [...new Set(lists.flatMap((list) => list ?? []))].sort();
@@ -37,7 +39,9 @@ export function chooseHeads(
   }
 
   const heads: HeadEntry[] = [];
-  if (spanLabels.length > 0) heads.push({ kind, unit: "span", labels: spanLabels, threshold: 0, mix });
+  const { decoding } = options;
+  const threshold = decoding === "spans" ? LIKELY : 0;
+  if (spanLabels.length > 0) heads.push({ kind, unit: "span", labels: spanLabels, threshold, decoding, mix });
   if (classLabels.length > (choice === "any" ? 0 : 1))
     heads.push({ kind: "classifier", unit: "text", labels: classLabels, choice, mix });
   else if (classLabels.length > 0) {

@@ -1,14 +1,19 @@
 import { WINDOW_PIECES } from "../../encoder/batches.js";
-import type { Tuning } from "../../options.js";
+import { DEFAULT_ENCODER, type Tuning, WORD_ENCODER } from "../../options.js";
 import { WORD_RULE, WORD_RULES } from "../../text/words.js";
 
 /** The settings of a run that no option gave. */
 export interface Recipe {
+  /** Recorded with a run, so that one begun by an earlier release can end as it began. */
+  version?: number;
+  encoder(hasSpans: boolean): string;
   tune(isRateGiven: boolean): Tuning;
   learningRate(tune: Tuning): number;
   /** Given how many items there are to learn from. */
   batchSize(items: number): number;
   epochs(epochSteps: number): number;
+  /** How many times the adapters' rate is needed by weights that start from nothing. */
+  haste(steps: number): number;
   /** How many of some texts are set aside, where no dev data is given. */
   devCount(texts: number): number;
   /** The share of the steps over which the rate rises. */
@@ -19,48 +24,73 @@ export interface Recipe {
   taggedPieces: "first" | "all";
   /** The share of items that are read as if they had no case, so that the model does not depend on it. */
   caselessShare: number;
+  decoding: "spans" | "tags";
 }
 
 /** Fewer steps than this leave a new head untrained, so a small corpus gets smaller batches and more epochs. */
 const LEAST_STEPS = 160;
 
+/** A handful of texts cannot choose an epoch, and a small corpus would miss them. */
+function devCountFrom(least: number): Recipe["devCount"] {
+  return (texts) => (texts < least ? 0 : Math.min(500, Math.floor(texts / 10)));
+}
+
 export const DEFAULT_RECIPE: Recipe = {
+  version: 3,
+  // A paraphrase model already knows what a text is about, which a masked language model has yet to learn.
+  encoder: (hasSpans) => (hasSpans ? DEFAULT_ENCODER : WORD_ENCODER),
   // The rates that people know for BERT are those of whole weights, and would leave adapters untrained.
   tune: (isRateGiven) => (isRateGiven ? "layers" : "adapters"),
   learningRate: (tune) => (tune === "adapters" ? 1e-3 : 5e-5),
   batchSize: (items) => Math.max(4, Math.min(16, Math.ceil(items / 64))),
   epochs: (epochSteps) => Math.max(3, Math.min(30, Math.ceil(LEAST_STEPS / epochSteps))),
-  devCount: (texts) => (texts < 100 ? 0 : Math.min(500, Math.floor(texts / 10))),
+  // They have as far to go in a short run as in a long one.
+  haste: (steps) => Math.max(1, Math.min(6, 1200 / steps)),
+  devCount: devCountFrom(200),
   warmup: 0.1,
   windowPieces: WINDOW_PIECES,
   wordRule: WORD_RULE,
   taggedPieces: "first",
   caselessShare: 0.1,
+  decoding: "spans",
 };
 
 /** Nath et al. (2021). They name no optimiser, so the rate is BERT's usual one. */
 export const PAPER_RECIPE: Recipe = {
+  encoder: () => DEFAULT_ENCODER,
   tune: () => "all",
   learningRate: () => 5e-5,
   batchSize: () => 64,
   epochs: () => 3,
+  haste: () => 1,
   devCount: (texts) => Math.floor(texts / 5),
   warmup: 0,
   windowPieces: 128,
   wordRule: WORD_RULES.plain,
   taggedPieces: "all",
   caselessShare: 0,
+  decoding: "tags",
 };
 
-/** The recipe by which an earlier release began a run. */
-export function recipeOf(run: Record<string, string | number>): Recipe {
-  return {
+/** The default recipe of the release that began a run, or today's for a new one. */
+export function recipeOf(run: Record<string, string | number> | undefined): Recipe {
+  if (run?.tune === undefined || run.recipe || run.recipeVersion) return DEFAULT_RECIPE;
+  const second: Recipe = {
     ...DEFAULT_RECIPE,
+    version: undefined,
+    encoder: () => DEFAULT_ENCODER,
+    haste: () => 1,
+    devCount: devCountFrom(100),
+    decoding: "tags",
+  };
+  if (run.wordRule !== WORD_RULES.plain) return second;
+  return {
+    ...second,
     tune: () => run.tune as Tuning,
     learningRate: () => Number(run.learningRate),
     batchSize: () => Number(run.batchSize),
     epochs: () => Number(run.epochs),
     wordRule: Number(run.wordRule),
-    caselessShare: Number(run.caselessShare),
+    caselessShare: 0,
   };
 }

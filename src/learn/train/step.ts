@@ -1,3 +1,4 @@
+import { isAdapterUp } from "../../encoder/adapters.js";
 import { groupBySize, type Layout, layOut } from "../../encoder/batches.js";
 import type { Encoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
@@ -10,7 +11,7 @@ import { copyRows, pickRows, rows } from "../../engine/values.js";
 import { classLoss } from "../../heads/classifier.js";
 import type { Slopes, TakeWeight } from "../../heads/span-head.js";
 import { WindowMean } from "../../heads/window-mean.js";
-import { type Design, finishOf } from "../../model/design.js";
+import { classLayersOf, type Design, finishOf } from "../../model/design.js";
 import type { Tuning } from "../../options.js";
 import type { Random } from "../../random.js";
 import { parseTag } from "../../text/tags.js";
@@ -30,6 +31,8 @@ export interface Item {
 
 export interface StepSettings extends Pick<Recipe, "taggedPieces"> {
   tune: Tuning;
+  /** How many times the learning rate the heads' output layers take and, up to twice, each adapter's second half. */
+  haste?: number;
   batchBytes: number;
 }
 
@@ -46,6 +49,12 @@ export async function compileStep(
   const trainable = { ...settings, ...finishOf(design, encoder.config), depth: depthOf(mix) };
   const body = await TrainableEncoder.compile(encoder, trainable, initial, compute);
 
+  const { haste = 1 } = settings;
+  const outputLayers = [spans && "classifier", classes && classLayersOf(design, encoder.config).output];
+  for (const name of learned.keys()) {
+    if (outputLayers.includes(name.replace(/\.(weight|bias)$/, ""))) learned.paces.set(name, haste);
+    if (isAdapterUp(name)) learned.paces.set(name, Math.min(haste, 2));
+  }
   const take: TakeWeight = (name, shape, initialiser, pace) => {
     learnedParameters(encoder, initial).take(name, shape, initialiser);
     learned.paces.set(name, settings.tune === "adapters" ? pace / ADAPTER_PACE : pace);

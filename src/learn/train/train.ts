@@ -7,9 +7,9 @@ import { loadTagger } from "../../model/load.js";
 import { createManifest, type Manifest } from "../../model/manifest.js";
 import type { Tagger } from "../../model/tagger.js";
 import { TrainedTagger } from "../../model/trained-tagger.js";
-import { DEFAULT_ENCODER, type TrainOptions } from "../../options.js";
+import type { TrainOptions } from "../../options.js";
 import { Random } from "../../random.js";
-import { checkStart, finishedRun, hashInputs, saveResult } from "../destination.js";
+import { checkStart, finishedRun, hashInputs, modelToResume, saveResult } from "../destination.js";
 import { openNamedEncoder } from "../encoders.js";
 import { runCourse } from "../loop.js";
 import { type Corpus, countLabels, type Labelled, labelsIn, mergeCorpus, setAside } from "./corpus.js";
@@ -30,17 +30,32 @@ export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus
 
 /** Fine-tunes an encoder under heads for the spans and classes that the corpus has. */
 export async function train(corpus: Corpus, options: TrainSettings): Promise<Tagger> {
-  const earlierRun = await checkStart(options);
-  const recipe = earlierRun ? recipeOf(earlierRun) : options.recipe ? PAPER_RECIPE : DEFAULT_RECIPE;
+  const stopped = await checkStart(options);
+  if (options.recipe) return trainBy(PAPER_RECIPE, corpus, options);
+  const earlier = recipeOf((await modelToResume(options))?.settings);
+  if (earlier === DEFAULT_RECIPE) return trainBy(recipeOf(stopped), corpus, options);
+  // An earlier release made the model that is there, and only its recipe can tell whether that was this very run.
+  return trainBy(earlier, corpus, options, () => trainBy(DEFAULT_RECIPE, corpus, options));
+}
+
+/** `instead` takes over unless the run has already finished. */
+async function trainBy(
+  recipe: Recipe,
+  corpus: Corpus,
+  options: TrainSettings,
+  instead?: () => Promise<Tagger>,
+): Promise<Tagger> {
   const tune = options.tune ?? recipe.tune(options.learningRate !== undefined);
   const { seed = 0, learningRate = recipe.learningRate(tune), precision } = options;
-  const { wordRule, windowPieces, taggedPieces, caselessShare } = recipe;
+  const { wordRule, windowPieces, taggedPieces, caselessShare, decoding } = recipe;
   const { kept, dev } = divide(corpus, recipe, options);
 
   const earlier = options.from === undefined ? undefined : await openEarlier(options.from, wordRule, options);
-  const encoder = earlier?.encoder ?? (await openNamedEncoder(options.encoder ?? DEFAULT_ENCODER, options, wordRule));
+  const hasSpans = [...labelsIn(kept, "span"), ...(earlier?.spanLabels ?? [])].length > 0;
+  const encoder =
+    earlier?.encoder ?? (await openNamedEncoder(options.encoder ?? recipe.encoder(hasSpans), options, wordRule));
   // Classes are counted before copies are merged, since copies that disagree show no more than a mistake.
-  const heads = chooseHeads(kept, classCountOf(corpus.classified), earlier, encoder.config, options);
+  const heads = chooseHeads(kept, classCountOf(corpus.classified), earlier, encoder.config, { ...options, decoding });
   const design = designOf({ heads, windowPieces }, encoder.config);
   if (taggedPieces === "all" && design.spans && design.spans.name !== "linear") {
     throw new SpanlearnError(
@@ -69,10 +84,12 @@ export async function train(corpus: Corpus, options: TrainSettings): Promise<Tag
     ...{ tune, head: design.spans?.name ?? "linear", mix: design.mix.name },
     ...(options.layers && { layers: design.mix.layers.join() }),
     ...(options.recipe && { recipe: options.recipe }),
+    ...(recipe.version && { recipeVersion: recipe.version }),
   };
   const method = { precision, wordRule, caselessShare, taggedPieces };
   const run = { command: "train", ...(await hashInputs(data, dev, encoder)), ...settings, ...method };
   if (await finishedRun(run, options)) return loadTagger(options.out as string, options, options);
+  if (instead) return instead();
 
   const { name, commit } = encoder.source;
   const compileTagger = (results: Partial<Manifest> = {}): Promise<TrainedTagger> => {
@@ -87,7 +104,8 @@ export async function train(corpus: Corpus, options: TrainSettings): Promise<Tag
     return { f1: latest.f1, accuracy: latest.accuracy };
   }
 
-  const stepSettings = { tune, taggedPieces, batchBytes: BATCH_BYTES[tune] };
+  const haste = tune === "adapters" && !earlier?.design ? recipe.haste(steps) : 1;
+  const stepSettings = { tune, taggedPieces, haste, batchBytes: BATCH_BYTES[tune] };
   const step = await compileStep(encoder, design, stepSettings, new Random(seed, INITIAL), options);
   if (earlier?.design) carryOver(encoder, earlier.design, design);
   const {
