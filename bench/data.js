@@ -14,7 +14,12 @@ export function settings(options = {}) {
     for await (const document of read(join(values.data, path))) if (documents.push(document) >= count) break;
     return documents;
   }
-  return { ...values, names: positionals, corpus };
+  /** Documents from all over a file. */
+  async function sample(path, count) {
+    const all = await corpus(path);
+    return Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)]);
+  }
+  return { ...values, names: positionals, corpus, sample };
 }
 
 export async function tagged(model, documents) {

@@ -12,7 +12,7 @@ import { ENCODERS, ENVIRONMENT, installPeers, PYTHON, start, taggerOn } from "./
 process.env.ORT_DISABLE_TELEMETRY = "1";
 const { limits, median, peakBytes, rowOf, spread, timed } = await import("./speed/measures.js");
 
-const { corpus, names, ...given } = settings({
+const { corpus, sample, names, ...given } = settings({
   threads: { type: "string", default: String(availableParallelism()) },
   // Multiplies every count of sentences.
   scale: { type: "string", default: "1" },
@@ -38,7 +38,8 @@ const FITS = {
 
 const tagsIn = (rows) =>
   tagsOfLabels([...new Set(rows.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort());
-const tagger = async (size) => taggerOn(size, await corpus("wikiann/fr/train.tsv", 600));
+const tagger = async (size) =>
+  taggerOn(size, [...(await corpus("wikiann/fr/train.tsv", 300)), ...(await sample("lener-br/train.conll", 100))]);
 const gigabytes = (bytes) => `${(bytes / 1e9).toFixed(2)} GB`;
 
 /** Rounds of sentences, each spread over the whole file, and each sentence short enough for every peer to read whole. */
