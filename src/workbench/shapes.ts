@@ -109,9 +109,15 @@ export interface Training {
   devF1?: number;
 }
 
+/** A request that gives another project's identity in this header is refused, with this status. */
+export const PROJECT_HEADER = "spanlearn-project";
+export const OTHER_PROJECT = 412;
+
 export interface State {
   /** Differs whenever anything else here may. */
   revision: string;
+  /** The project's, which stays when its server starts again. */
+  identity: string;
   name: string;
   counts: Counts;
   labels: (Label & { count: number })[];

@@ -9,8 +9,10 @@ import type { Watch } from "../progress.js";
 import type { Document, Many } from "../text/document.js";
 import { addDocuments } from "./project/add.js";
 import { countsOf } from "./project/answers.js";
+import { identityOf } from "./project/identity.js";
 import { Project } from "./project/project.js";
 import { addFileRoutes } from "./routes/files.js";
+import { addIdentityCheck } from "./routes/identity.js";
 import { addLabelRoutes } from "./routes/labels.js";
 import { addModelRoutes } from "./routes/model.js";
 import { addTextRoutes } from "./routes/texts.js";
@@ -44,11 +46,12 @@ export async function startWorkbench(
   const learner = new Learner(learning);
   const project = await openProject(path, documents, options);
 
+  const identity = identityOf(project);
   const tabs = new Tabs();
   const coach = new Coach(project, learner, tabs);
   const trainer = new Trainer(project, learning, () => tabs.announce());
-  for (const add of [addTextRoutes, addLabelRoutes, addModelRoutes, addFileRoutes]) {
-    add(app, { project, tabs, coach, trainer });
+  for (const add of [addIdentityCheck, addTextRoutes, addLabelRoutes, addModelRoutes, addFileRoutes]) {
+    add(app, { project, identity, tabs, coach, trainer });
   }
   app.register(serveFiles, { root: PAGE });
   app.addHook("preClose", async () => {

@@ -226,3 +226,18 @@ test("two tabs do not overwrite each other, and an answer that cannot be saved s
   await first.sees(".saving", "Not saved");
   await first.sees("mark", "Rain");
 });
+
+test("a tab that finds another project at its address writes nothing to it, and reloads", async () => {
+  const old = await serve(["Mira left Oslo.", "Rain fell."]);
+  const { page, press, sees } = await open(`${old.url}/#2`);
+  // The tab hears no news, so its answer is the first thing to reach the other project.
+  await page.route("**/api/state*", (route) => route.abort());
+  await old.close();
+  const other = await serve(["Snow fell.", "Hail fell."], { port: Number(new URL(old.url).port) });
+  const reply = page.waitForResponse("**/api/texts/2");
+  await press("Enter");
+  expect((await reply).status()).toBe(412);
+  await page.unrouteAll();
+  await sees(".text", "Snow fell.");
+  expect((await other.sheet(2)).status).toBe("open");
+});

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
@@ -28,6 +28,25 @@ test("with a token, any Host is accepted and nothing is served without it", asyn
   const { url } = await serve(["Rain fell."], { token: "secret" });
   expect([await statusOf(url, {}), await statusOf(`${url}/api/state`, {})]).toEqual([401, 401]);
   expect(await statusOf(`${url}/api/state`, { host: "other.example", authorization: "Bearer secret" })).toBe(200);
+});
+
+test("a request for one project is refused by its copy and by one made in its place, but not after a restart", async () => {
+  const first = await serve(["Rain fell."]);
+  const { identity } = await first.call("GET", "state");
+  await first.close();
+  const [path, copy] = ["news.db", "copy.db"].map((name) => join(first.folder, name));
+  const statusesAt = async (project) => {
+    const { url, close } = await serve(["Rain fell."], { project });
+    const headers = { "spanlearn-project": identity };
+    const statuses = [await statusOf(`${url}/api/state`, headers), await statusOf(`${url}/api/retry`, headers, "POST")];
+    await close();
+    return statuses;
+  };
+  expect(await statusesAt(path)).toEqual([200, 200]);
+  copyFileSync(path, copy);
+  expect(await statusesAt(copy)).toEqual([412, 412]);
+  rmSync(path);
+  expect(await statusesAt(path)).toEqual([412, 412]);
 });
 
 test("a stale or senseless answer is refused, and changes nothing", async () => {

@@ -1,3 +1,5 @@
+import { OTHER_PROJECT, PROJECT_HEADER } from "../shapes.js";
+
 /** The server's refusal, or with no status, its silence. */
 export class Refusal extends Error {
   constructor(
@@ -15,11 +17,30 @@ export function address(path: string, query: Query): string {
   return `${path}?${new URLSearchParams(given)}`;
 }
 
+let project: string | undefined;
+let isLeaving = false;
+
+/** Every later request is for this project only. */
+export function keepTo(identity: string): void {
+  project ??= identity;
+}
+
+/** Only once, since a user with unsaved marks may choose to stay. The address names a text of the old project. */
+function startAfresh(): void {
+  if (isLeaving) return;
+  isLeaving = true;
+  history.replaceState(null, "", "/");
+  location.reload();
+}
+
 export async function request(path: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(`/api/${path}`, init).catch(() => {
+  const headers = new Headers(init?.headers);
+  if (project !== undefined) headers.set(PROJECT_HEADER, project);
+  const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
     throw new Refusal("The workbench's server does not answer. Start spanlearn label again.");
   });
   if (response.ok) return response;
+  if (response.status === OTHER_PROJECT) startAfresh();
   const { error } = await response.json().catch(() => ({ error: response.statusText }));
   throw new Refusal(error, response.status);
 }

@@ -1,5 +1,5 @@
 import type { State } from "../shapes.js";
-import { get } from "./api.js";
+import { get, keepTo } from "./api.js";
 
 const RETRY = 1000;
 
@@ -23,6 +23,7 @@ export class Watcher {
     let state: State | undefined;
     while (!signal.aborted) {
       state = await get<State>("state", { tab: this.tab, text, after: state?.revision }, signal).catch(() => undefined);
+      if (state) keepTo(state.identity);
       if (!signal.aborted) this.hear(state);
       heard();
       if (!state) await new Promise((resume) => setTimeout(resume, RETRY));

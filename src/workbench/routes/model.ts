@@ -12,7 +12,7 @@ import { COUNT, type Parts, TAB } from "./parts.js";
 
 const QUESTION = z.object({ tab: TAB.optional(), text: COUNT.optional(), after: z.string().optional() });
 
-export function addModelRoutes(app: FastifyInstance, { project, tabs, coach, trainer }: Parts): void {
+export function addModelRoutes(app: FastifyInstance, { project, identity, tabs, coach, trainer }: Parts): void {
   // A page always has this question open. With `after`, the reply waits until there is a newer revision.
   app.get("/api/state", async ({ query }): Promise<State> => {
     const { tab, text, after } = QUESTION.parse(query);
@@ -22,6 +22,7 @@ export function addModelRoutes(app: FastifyInstance, { project, tabs, coach, tra
     if (after === tabs.revision) await tabs.announcement();
     return {
       revision: tabs.revision,
+      identity,
       name: basename(project.path),
       counts: countsOf(project),
       labels: countedLabels(project),

@@ -7,6 +7,7 @@ import type { Trainer } from "../trainer.js";
 /** What the routes work with. */
 export interface Parts {
   project: Project;
+  identity: string;
   tabs: Tabs;
   coach: Coach;
   trainer: Trainer;
