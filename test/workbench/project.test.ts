@@ -95,6 +95,17 @@ describe("adding data", () => {
     expect(exported(project)).toEqual([marked("Mira left Oslo", { Mira: "Person", Oslo: "Place" })]);
   });
 
+  test("empty annotations answer for no label that the data lacks", async () => {
+    const empty = [{ text: "Mira left", spans: [], classes: [] }];
+    const project = await projectOf(empty);
+    addLabel(project, "Person", "span");
+    addLabel(project, "travel", "text");
+    expect((await addDocuments(project, empty)).at(-1)).toMatch(/empty annotations are not answers.*: 1/);
+    expect(countsOf(project).answered).toBe(0);
+    await addDocuments(project, [{ text: "Mira left", spans: [], classes: [{ label: "news" }] }]);
+    expect(sheetOf(project, 1).lookedFor).toEqual([addLabel(project, "news", "text").id]);
+  });
+
   test("copies of a text in one file add their marks up", async () => {
     const project = await projectOf([
       marked("Mira met Jon", { Mira: "Person" }),

@@ -4,7 +4,7 @@ import type { Document, Many, Range, Span } from "../../text/document.js";
 import { splitPassages } from "../../text/passages.js";
 import type { Answer, Label } from "../shapes.js";
 import { sheetsOf, writeAnswer } from "./answers.js";
-import { addLabel, labelsOf } from "./labels.js";
+import { addLabel } from "./labels.js";
 import type { Project } from "./project.js";
 import { searchable } from "./search.js";
 
@@ -20,6 +20,7 @@ const OUTCOMES = {
   empty: "Documents with no words, left out",
   answered: "Texts that took their annotations from the data",
   kept: "Texts that keep the project's answer, and not the data's",
+  unlabelled: "Documents whose empty annotations are not answers, since the data has no label of their kind",
   crossing: "Documents whose annotations are left out, since a span crosses a cut that the project has made",
 };
 type Outcome = keyof typeof OUTCOMES;
@@ -61,7 +62,7 @@ export async function addDocuments(project: Project, documents: Many<Document>):
 
 class Intake {
   readonly #counts = new Map<Outcome, number>([["added", 0]]);
-  /** The labels that the data speaks for: those that it has, or with none of a kind, all of the project's. */
+  /** The labels that the data speaks for: only those that it has, since some tools write an empty list for unread texts. */
   readonly #labels: Record<Label["unit"], Map<string, number>>;
   /** For each text that the data has annotated, the labels that the project had already answered for. */
   readonly #settled = new Map<number, number[]>();
@@ -70,11 +71,8 @@ class Intake {
     private readonly project: Project,
     names: Record<Label["unit"], Set<string>>,
   ) {
-    const spokenFor = (unit: Label["unit"]): Map<string, number> => {
-      const own = [...names[unit]].map((name) => addLabel(project, name, unit));
-      const labels = own.length > 0 ? own : labelsOf(project).filter((label) => label.unit === unit);
-      return new Map(labels.map(({ name, id }) => [name, id]));
-    };
+    const spokenFor = (unit: Label["unit"]): Map<string, number> =>
+      new Map([...names[unit]].map((name) => [name, addLabel(project, name, unit).id]));
     this.#labels = { span: spokenFor("span"), text: spokenFor("text") };
   }
 
@@ -101,7 +99,7 @@ class Intake {
   #annotate(key: string, { text, spans, classes }: Document): void {
     const { project } = this;
     const lookedFor = [...(spans ? this.#labels.span.values() : []), ...(classes ? this.#labels.text.values() : [])];
-    if (lookedFor.length === 0) return;
+    if (lookedFor.length === 0) return void this.#count("unlabelled");
     const parts = project.all<{ id: number; start: number }>(
       "SELECT id, start FROM texts WHERE document = (SELECT id FROM documents WHERE digest = ?) ORDER BY id",
       key,
