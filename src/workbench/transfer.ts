@@ -39,7 +39,7 @@ export function exportFile(project: Project, labels: Label[], to: FormatName) {
   return inScratchFolder(async (folder, notes, onProgress) => {
     const name = parse(project.path).name + (EXTENSIONS[to] ?? FORMATS[to].extensions[0] ?? ".jsonl");
     const path = join(folder, name);
-    await write(path, answeredDocuments(project, labels), { to, onProgress });
+    await write(path, answeredDocuments(project, labels, { onProgress }), { to, onProgress });
     if (!(await stat(path)).isDirectory()) return { name, notes, bytes: await readFile(path) };
     const files: Record<string, Uint8Array> = {};
     for (const file of await readdir(path)) files[file] = await readFile(join(path, file));

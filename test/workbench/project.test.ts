@@ -132,6 +132,16 @@ describe("adding data", () => {
     expect(part).toBe(2);
     expect(exported(project)).toEqual([{ id: "log#2", ...marked(text, { ferry: "Thing" }) }]);
   });
+
+  test("relations that give their own offsets are exported with the whole text, and not with a part", async () => {
+    const relations = [{ head_span: { start: 4, end: 9 }, child_span: { start: 19, end: 26 }, label: "leaves" }];
+    const project = await projectOf([{ text: LONG, relations }]);
+    const lookedFor = [addLabel(project, "Thing", "span").id];
+    const { parts } = answer(project, 2, { lookedFor });
+    expect(exported(project).map((document) => document.relations)).toEqual([undefined]);
+    for (let id = 1; id <= parts; id++) answer(project, id, { lookedFor });
+    expect(exported(project)).toEqual([{ text: LONG, spans: [], relations }]);
+  });
 });
 
 describe("labels", () => {

@@ -148,6 +148,16 @@ test("every format is exported, and but for plain text is imported again with th
   }
 });
 
+test("relations between spans' ids are left out of an export, with a note", async () => {
+  const { text, spans } = marked("Mira joined Acme in Oslo", { Mira: "Name", Acme: "Name", Oslo: "Name" });
+  const relations = [{ id: 1, from_id: 1, to_id: 2, type: "works_for" }];
+  const { url } = await serve([{ text, spans: spans.map((span, index) => ({ ...span, id: index + 1 })), relations }]);
+  const response = await fetch(`${url}/api/export?format=doccano&labels=1`);
+  expect(await response.json()).toEqual({ text, label: spans.map(({ start, end }) => [start, end, "Name"]) });
+  const { notes } = JSON.parse(decodeURIComponent(response.headers.get("spanlearn-export")));
+  expect(notes).toEqual([expect.stringMatching(/"relations" were left out/)]);
+});
+
 test("a bad upload is named by its own name", async () => {
   const { url } = await serve(["Rain fell."]);
   const body = new FormData();

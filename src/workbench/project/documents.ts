@@ -1,3 +1,6 @@
+import { isRecord } from "../../formats/problems.js";
+import { Tally } from "../../formats/tally.js";
+import type { Watch } from "../../progress.js";
 import type { Document } from "../../text/document.js";
 import type { Label, Sheet } from "../shapes.js";
 import { completeTexts, sheetsOf } from "./answers.js";
@@ -7,7 +10,9 @@ import type { Project } from "./project.js";
  * The answers that count for all of `labels`, as documents. Every other text is left out, since most formats would show
  * it as one with nothing to find. A document that was cut comes back whole once all of its parts are answered.
  */
-export function* answeredDocuments(project: Project, labels: Label[]): Generator<Document> {
+export function* answeredDocuments(project: Project, labels: Label[], watch: Watch = {}): Generator<Document> {
+  const tally = new Tally(watch);
+  let count = 0;
   const ids = labels.map(({ id }) => id);
   const sql = `SELECT fields, json_group_array(texts.id ORDER BY texts.id) AS parts
     FROM texts JOIN documents ON documents.id = document
@@ -18,7 +23,16 @@ export function* answeredDocuments(project: Project, labels: Label[]): Generator
     const sheets = sheetsOf(project, JSON.parse(row.parts)).filter(({ lookedFor }) =>
       ids.every((id) => lookedFor.includes(id)),
     );
-    if (sheets.length === sheets[0]?.parts) yield { ...fields, ...joined(sheets, labels) };
+    const isWhole = sheets.length === sheets[0]?.parts;
+    if (sheets.length > 0 && !stillHold(fields.relations, isWhole)) {
+      delete fields.relations;
+      tally.count(
+        'Documents whose "relations" were left out, since they could link the wrong spans',
+        `document ${count + 1}`,
+      );
+    }
+    count += isWhole ? 1 : sheets.length;
+    if (isWhole) yield { ...fields, ...joined(sheets, labels) };
     else {
       // Tokens are those of the whole text.
       const { id, tokens, conll, ...shared } = fields;
@@ -27,6 +41,13 @@ export function* answeredDocuments(project: Project, labels: Label[]): Generator
       }
     }
   }
+  tally.report();
+}
+
+/** A project keeps neither the ids of spans nor their order. Prodigy's relations need only the whole text's offsets. */
+function stillHold(relations: unknown, isWhole: boolean): boolean {
+  if (!Array.isArray(relations)) return !isRecord(relations);
+  return relations.every((one) => isWhole && isRecord(one) && isRecord(one.head_span) && isRecord(one.child_span));
 }
 
 /** It has `spans` and `classes` only where there are labels of that kind. */
