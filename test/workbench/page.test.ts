@@ -241,3 +241,15 @@ test("a tab that finds another project at its address writes nothing to it, and 
   await sees(".text", "Snow fell.");
   expect((await other.sheet(2)).status).toBe("open");
 });
+
+test("a skip that replaces another tab's answer is still a skip", async () => {
+  const server = await serve(["Mira left Oslo.", "Rain fell."]);
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const { press, click, shows } = await open(server.url);
+  await press("ArrowRight", "1");
+  await server.answer(1, { lookedFor: [1] });
+  await press("s");
+  await click("Replace with mine");
+  await shows(2);
+  expect(await server.sheet(1)).toMatchObject({ status: "skipped", spans: [] });
+});

@@ -8,7 +8,9 @@ import { Watcher } from "./watcher.js";
 const SKIPPED: Answer = { status: "skipped", spans: [], classes: [], lookedFor: [] };
 
 export type Dialog =
-  { name: "help" | "import" | "export" } | { name: "label"; label: number } | { name: "conflict"; theirs: Sheet };
+  | { name: "help" | "import" | "export" }
+  | { name: "label"; label: number }
+  | { name: "conflict"; theirs: Sheet; mine: Answer };
 
 export type Finding =
   | { kind: "answered" | "skipped" | "outdated" }
@@ -105,9 +107,14 @@ export class Desk {
     this.set({ picker: undefined });
   }
 
-  /** Saves what is on screen. `over` is another tab's answer, which the user has chosen to replace. */
-  accept(over?: Sheet): void {
-    this.#answer((editor) => editor.answer, over);
+  /** Saves what is on screen. */
+  accept(): void {
+    this.#answer((editor) => editor.answer);
+  }
+
+  /** Saves an answer that was refused, in place of another tab's. */
+  replace(theirs: Sheet, mine: Answer): void {
+    this.#answer(() => mine, theirs);
   }
 
   skip(): void {
@@ -148,8 +155,9 @@ export class Desk {
       // A second press while the first is being saved must not answer a text that nobody has seen.
       if (!editor || editor !== this.editor) return;
       const [before, { following }] = [over ?? editor.sheet, this.trail];
+      const mine = answerOf(editor);
       try {
-        const next = await this.#save(before.id, before.version, answerOf(editor), following === undefined);
+        const next = await this.#save(before.id, before.version, mine, following === undefined);
         this.undos.push({ id: before.id, draft: editor.draft, before });
         editor.draft = editor.untouched;
         if (!this.trail.walk?.ids.length) this.trail.walk = undefined;
@@ -157,7 +165,7 @@ export class Desk {
         else await this.#open(following);
       } catch (error) {
         if (!(error instanceof Refusal && error.status === 409)) throw error;
-        this.view.dialog = { name: "conflict", theirs: (await get<Opened>(`texts/${before.id}`)).sheet };
+        this.view.dialog = { name: "conflict", theirs: (await get<Opened>(`texts/${before.id}`)).sheet, mine };
       }
     });
   }

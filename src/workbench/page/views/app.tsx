@@ -25,7 +25,7 @@ export function App({ desk }: { desk: Desk }) {
       {dialog?.name === "import" && <ImportDialog desk={desk} />}
       {dialog?.name === "export" && <ExportDialog desk={desk} />}
       {dialog?.name === "label" && <LabelDialog desk={desk} id={dialog.label} />}
-      {dialog?.name === "conflict" && <ConflictDialog desk={desk} theirs={dialog.theirs} />}
+      {dialog?.name === "conflict" && <ConflictDialog desk={desk} theirs={dialog.theirs} mine={dialog.mine} />}
       <Notice desk={desk} />
     </>
   );

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../errors.js";
-import type { Sheet } from "../../shapes.js";
+import type { Answer, Sheet } from "../../shapes.js";
 import { dropLabel } from "../actions.js";
 import { send } from "../api.js";
 import type { Desk } from "../desk.js";
@@ -102,7 +102,7 @@ export function LabelDialog({ desk, id }: { desk: Desk; id: number }) {
   );
 }
 
-export function ConflictDialog({ desk, theirs }: { desk: Desk; theirs: Sheet }) {
+export function ConflictDialog({ desk, theirs, mine }: { desk: Desk; theirs: Sheet; mine: Answer }) {
   const marks = [
     ...theirs.spans.map(({ start, end, label }) => ({ label, words: theirs.text.slice(start, end) })),
     ...theirs.classes.map((label) => ({ label, words: "The whole text" })),
@@ -125,7 +125,7 @@ export function ConflictDialog({ desk, theirs }: { desk: Desk; theirs: Sheet }) 
       ))}
       <footer>
         <Button onClick={choose(() => desk.act(() => desk.reload()))}>Keep theirs</Button>
-        <Button class="primary" onClick={choose(() => desk.accept(theirs))}>
+        <Button class="primary" onClick={choose(() => desk.replace(theirs, mine))}>
           Replace with mine
         </Button>
       </footer>
