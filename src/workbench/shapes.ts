@@ -8,6 +8,9 @@ export interface Label {
   unit: "span" | "text";
 }
 
+/** For each label that is gone, the one that it was merged into, or null if it was removed. No id is used twice. */
+export type Successors = Record<number, number | null>;
+
 export interface Mark extends Range {
   label: number;
 }
@@ -121,6 +124,7 @@ export interface State {
   name: string;
   counts: Counts;
   labels: (Label & { count: number })[];
+  successors: Successors;
   threshold: number | null;
   curve: { answers: number; f1: number }[];
   learning: Learning;

@@ -253,3 +253,50 @@ test("a skip that replaces another tab's answer is still a skip", async () => {
   await shows(2);
   expect(await server.sheet(1)).toMatchObject({ status: "skipped", spans: [] });
 });
+
+test("unsaved marks follow merges, on screen or not and in every tab, and meet no conflict", async () => {
+  const texts = ["Mira left Oslo.", "Jon left Lima.", "Ola left Rome."];
+  const server = await serve([marked(texts[0], { Oslo: "City" }), ...texts.slice(1), "Rain fell."]);
+  for (const name of ["Town", "Place"]) await server.call("POST", "labels", { name, unit: "span" });
+  const [first, second] = [await open(`${server.url}/#1`), await open(`${server.url}/#3`)];
+  const goTo = async (id) => {
+    await first.page.evaluate((hash) => (location.hash = hash), String(id));
+    await first.shows(id);
+  };
+  await first.press("x", "ArrowRight", "1");
+  await goTo(2);
+  for (const tab of [first, second]) await tab.press("x", "ArrowRight", "1");
+  for (const [name, next] of [
+    ["City", "Town"],
+    ["Town", "Place"],
+  ]) {
+    await first.click(`Edit ${name}`);
+    await first.click("Merge");
+    await first.sees(`mark[data-label=${next}]`, "Jon");
+  }
+  await second.sees("mark[data-label=Place]", "Ola");
+  await second.press("Enter");
+  await first.click("Accept");
+  await first.page.locator('[data-text="2"]').waitFor({ state: "detached" });
+  await goTo(1);
+  await first.click("Accept");
+  await server.until(({ counts }) => counts.answered === 3 && counts.outdated === 0);
+  await expect.poll(async () => wordsIn(await server.sheet(1))).toEqual(["Mira"]);
+  for (const id of [1, 2, 3]) expect((await server.sheet(id)).spans).toMatchObject([{ start: 0, label: 3 }]);
+});
+
+test.each([
+  ["merging", ["Merge"]],
+  ["removing", ["Remove", "Really remove"]],
+])("after %s a label, a draft still asks before it replaces another tab's answer", async (_, buttons) => {
+  const server = await serve([marked("Mira left Oslo.", { Oslo: "City" }), "Rain fell."]);
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const { page, press, click, sees } = await open(`${server.url}/#1`);
+  await press("x", "ArrowRight", "2");
+  await server.answer(1, { version: 1, spans: [{ start: 5, end: 9, label: 2 }], lookedFor: [1, 2] });
+  for (const name of ["Edit City", ...buttons]) await click(name);
+  await page.getByRole("button", { name: "Edit City" }).waitFor({ state: "detached" });
+  await click("Accept");
+  await sees("dialog", /changed in another tab.*left/);
+  expect(wordsIn(await server.sheet(1))).toEqual(["left"]);
+});

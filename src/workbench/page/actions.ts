@@ -36,14 +36,10 @@ export function removeSelected(desk: Desk): void {
 /** Removes a label or, given `merge`, makes it one with another. Unsaved marks go the same way as saved ones. */
 export function dropLabel(desk: Desk, id: number, merge?: { into: number; synonyms: boolean }): Promise<void> {
   return desk.act(async () => {
-    const draft = desk.editor?.isTouched ? desk.editor.draft : undefined;
     await (merge ? send("POST", `labels/${id}/merge`, merge) : send("DELETE", `labels/${id}`));
-    desk.undos = [];
-    await desk.reload();
-    if (!draft || !desk.editor) return;
-    const spans = draft.spans.map((span) => (merge && span.label === id ? { ...span, label: merge.into } : span));
-    const classes = { ...draft.classes, ...(merge && draft.classes[id] && { [merge.into]: true }) };
-    desk.editor.draft = { ...draft, spans, classes };
+    await desk.refresh();
+    // Keys that were pressed meanwhile must find the text up to date.
+    await desk.catchUp();
   });
 }
 

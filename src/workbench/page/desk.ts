@@ -1,7 +1,8 @@
 import { messageOf } from "../../errors.js";
 import type { Answer, Label, Listing, Opened, Sheet, State } from "../shapes.js";
 import { get, Refusal, send } from "./api.js";
-import { type Draft, Editor } from "./editor.js";
+import type { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
 import { Trail } from "./trail.js";
 import { Watcher } from "./watcher.js";
 
@@ -144,6 +145,14 @@ export class Desk {
     await this.#open(id);
   }
 
+  /** Brings the text on screen up to date with merged and removed labels, and keeps unsaved work. */
+  async catchUp(): Promise<void> {
+    const { editor } = this;
+    if (!editor) return;
+    const { sheet } = await get<Opened>(`texts/${editor.sheet.id}`);
+    editor.catchUp(sheet, this.state?.successors ?? {});
+  }
+
   #dropUndos(error: unknown): never {
     if (error instanceof Refusal && error.status !== undefined) this.undos = [];
     throw error;
@@ -195,6 +204,7 @@ export class Desk {
     if (this.editor?.isTouched) this.#left.set(this.editor.sheet.id, this.editor);
     const id = opened?.sheet.id;
     this.editor = opened ? (this.#left.get(opened.sheet.id) ?? new Editor(opened, () => this.labels)) : undefined;
+    if (opened) this.editor?.catchUp(opened.sheet, this.state?.successors ?? {});
     this.#left.delete(id ?? 0);
     this.trail.visit(id, isDetour);
     history.replaceState(null, "", id === undefined ? "/" : `#${id}`);
@@ -206,7 +216,13 @@ export class Desk {
     const { editor } = this;
     if (state) {
       const hasNewTexts = state.counts.texts > (this.state?.counts.texts ?? Infinity);
+      const hasLostLabels = Object.keys(state.successors).length > Object.keys((this.state ?? state).successors).length;
       this.state = state;
+      editor?.relabel(state.successors);
+      if (hasLostLabels) {
+        this.undos = [];
+        this.act(() => this.catchUp());
+      }
       if (!editor && hasNewTexts) this.act(() => this.#open(undefined));
     }
     if (editor && state?.shown?.id === editor.sheet.id) {

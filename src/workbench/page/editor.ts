@@ -1,25 +1,17 @@
 import type { Range } from "../../text/document.js";
 import { withoutOverlaps } from "../../text/overlaps.js";
-import type { Answer, Label, Mark, Opened, Reasons, Sheet, Suggestions } from "../shapes.js";
+import type { Answer, Label, Mark, Opened, Reasons, Sheet, Successors, Suggestions } from "../shapes.js";
+import { type Draft, draftOf, isOnlyRelabelled, relabelled } from "./draft.js";
 import { overlap, wordsOf } from "./words.js";
-
-/** What the user has done to a text. Suggestions are laid over it, so that new ones never undo that work. */
-export interface Draft {
-  spans: Mark[];
-  /** Where no suggestion is wanted. */
-  rejected: Range[];
-  /** Classes that the user has turned on or off. */
-  classes: Record<number, boolean>;
-}
 
 /** It has reasons while it is only a suggestion. */
 export type ShownMark = Mark & Partial<Reasons>;
 
 /** One text on screen: its marks and its selection. */
 export class Editor {
-  readonly sheet: Sheet;
   readonly words: Range[];
-  readonly untouched: Draft;
+  sheet: Sheet;
+  untouched: Draft;
   suggestions: Suggestions | undefined;
   draft: Draft;
   /** Indices of words. The focus is the end that moves. */
@@ -32,8 +24,7 @@ export class Editor {
     private readonly labels: () => Label[],
   ) {
     [this.sheet, this.suggestions, this.words] = [sheet, suggestions, wordsOf(sheet.text)];
-    const classes = Object.fromEntries(sheet.classes.map((label) => [label, true]));
-    this.draft = this.untouched = { spans: sheet.spans, rejected: [], classes };
+    this.draft = this.untouched = draftOf(sheet);
   }
 
   get isTouched(): boolean {
@@ -76,6 +67,16 @@ export class Editor {
     if (!this.selection) return undefined;
     const [first, last] = [this.selection.anchor, this.selection.focus].sort((a, b) => a - b);
     return { start: this.words[first].start, end: this.words[last].end };
+  }
+
+  relabel(successors: Successors): void {
+    [this.draft, this.untouched] = [relabelled(this.draft, successors), relabelled(this.untouched, successors)];
+  }
+
+  /** Takes the project's sheet for its own, unless somebody has answered meanwhile: saving must then ask. */
+  catchUp(sheet: Sheet, successors: Successors): void {
+    this.relabel(successors);
+    if (isOnlyRelabelled(this.sheet, sheet, successors)) this.sheet = sheet;
   }
 
   /** Selects every word that a range touches. */

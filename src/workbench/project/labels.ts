@@ -1,5 +1,5 @@
 import { SpanlearnError } from "../../errors.js";
-import type { Label } from "../shapes.js";
+import type { Label, Successors } from "../shapes.js";
 import type { Project } from "./project.js";
 
 export function labelsOf(project: Project): Label[] {
@@ -34,7 +34,7 @@ export function removeLabel(project: Project, id: number): void {
   project.change(() => {
     labelOf(project, id);
     outdateVersions(project, id);
-    project.run("DELETE FROM labels WHERE id = ?", id);
+    retire(project, id, null);
   });
 }
 
@@ -59,8 +59,19 @@ export function mergeLabels(project: Project, id: number, into: number, synonyms
       ? "INSERT OR IGNORE INTO looked_for SELECT text, ?2 FROM looked_for WHERE label = ?1"
       : "DELETE FROM looked_for WHERE label = ?2 AND text NOT IN (SELECT text FROM looked_for WHERE label = ?1)";
     project.run(sql, id, into);
-    project.run("DELETE FROM labels WHERE id = ?", id);
+    retire(project, id, into);
   });
+}
+
+export function successorsOf(project: Project): Successors {
+  return JSON.parse(project.column<string>("SELECT value FROM settings WHERE name = 'successors'")[0] ?? "{}");
+}
+
+/** Records where a label went, for the tabs that have unsaved marks of it. */
+function retire(project: Project, id: number, successor: number | null): void {
+  const successors = JSON.stringify({ ...successorsOf(project), [id]: successor });
+  project.run("INSERT OR REPLACE INTO settings VALUES ('successors', ?)", successors);
+  project.run("DELETE FROM labels WHERE id = ?", id);
 }
 
 /** A tab that still shows the label's marks must not write them back, or drop them, unawares. */

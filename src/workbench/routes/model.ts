@@ -4,7 +4,7 @@ import { z } from "zod";
 import { SpanlearnError } from "../../errors.js";
 import { FORMAT_NAMES } from "../../formats/table.js";
 import { countsOf, sheetOf } from "../project/answers.js";
-import { countedLabels } from "../project/labels.js";
+import { countedLabels, successorsOf } from "../project/labels.js";
 import { curveOf, setThreshold, thresholdOf } from "../project/progress.js";
 import type { State } from "../shapes.js";
 import { newFolder } from "../trainer.js";
@@ -26,6 +26,7 @@ export function addModelRoutes(app: FastifyInstance, { project, identity, tabs, 
       name: basename(project.path),
       counts: countsOf(project),
       labels: countedLabels(project),
+      successors: successorsOf(project),
       threshold: thresholdOf(project),
       curve: curveOf(project),
       learning: coach.learning,

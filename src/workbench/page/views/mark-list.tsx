@@ -1,7 +1,8 @@
 import type { Evidence } from "../../../text/document.js";
 import type { Reasons, State } from "../../shapes.js";
 import type { Desk } from "../desk.js";
-import type { Draft, Editor } from "../editor.js";
+import type { Draft } from "../draft.js";
+import type { Editor } from "../editor.js";
 import { Button, nameOf, percent, tint } from "./parts.js";
 
 /** How many characters of an example come before its marked words. */
