@@ -133,6 +133,21 @@ describe("adding data", () => {
     expect(exported(project)).toEqual([{ id: "log#2", ...marked(text, { ferry: "Thing" }) }]);
   });
 
+  test("an exported part is not added again, and gives its marks to that part, even once it is trimmed", async () => {
+    const [project, other] = [
+      await projectOf([{ id: "log", text: LONG }]),
+      await projectOf([{ id: "log", text: LONG }]),
+    ];
+    const { id } = addLabel(project, "Thing", "span");
+    const { text } = answer(project, 2, { spans: [{ start: 5, end: 10, label: id }], lookedFor: [id] });
+    const [counts, documents] = [countsOf(project), exported(project)];
+    expect(await addDocuments(project, documents)).toContain("Documents whose text the project already has: 1.");
+    expect([countsOf(project), exported(project)]).toEqual([counts, documents]);
+    await addDocuments(other, [marked(text.trim(), { ferry: "Thing" })]);
+    expect([countsOf(other), exported(other)]).toEqual([counts, documents]);
+    expect(countsOf(await projectOf([LONG, ...documents]))).toEqual(counts);
+  });
+
   test("relations that give their own offsets are exported with the whole text, and not with a part", async () => {
     const relations = [{ head_span: { start: 4, end: 9 }, child_span: { start: 19, end: 26 }, label: "leaves" }];
     const project = await projectOf([{ text: LONG, relations }]);

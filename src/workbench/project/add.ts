@@ -4,6 +4,7 @@ import type { Document, Many, Range, Span } from "../../text/document.js";
 import { splitPassages } from "../../text/passages.js";
 import type { Answer, Label } from "../shapes.js";
 import { sheetsOf, writeAnswer } from "./answers.js";
+import { KnownParts, type Place } from "./known-parts.js";
 import { addLabel } from "./labels.js";
 import type { Project } from "./project.js";
 import { searchable } from "./search.js";
@@ -66,6 +67,7 @@ class Intake {
   readonly #labels: Record<Label["unit"], Map<string, number>>;
   /** For each text that the data has annotated, the labels that the project had already answered for. */
   readonly #settled = new Map<number, number[]>();
+  readonly #parts: KnownParts;
 
   constructor(
     private readonly project: Project,
@@ -74,41 +76,51 @@ class Intake {
     const spokenFor = (unit: Label["unit"]): Map<string, number> =>
       new Map([...names[unit]].map((name) => [name, addLabel(project, name, unit).id]));
     this.#labels = { span: spokenFor("span"), text: spokenFor("text") };
+    this.#parts = new KnownParts(project);
   }
 
   add({ text, spans, classes, ...fields }: Document): void {
     if (text.trim() === "") return void this.#count("empty");
     const { project } = this;
     const key = digest(text).slice(0, 32);
-    const id = project.run("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?)", key, JSON.stringify(fields));
-    this.#count(id === undefined ? "known" : "added");
-    if (id !== undefined) {
-      for (const { start, end } of cut(text, spans)) {
-        const part = text.slice(start, end);
-        const row = project.run("INSERT INTO texts VALUES (NULL, ?, ?, ?)", id, start, JSON.stringify(part));
-        project.run("INSERT INTO search (rowid, words) VALUES (?, ?)", row ?? null, searchable(part));
-      }
-    }
-    if (spans || classes) this.#annotate(key, { text, spans, classes });
+    const [known] = project.column<number | undefined>("SELECT id FROM documents WHERE digest = ?", key);
+    const part = known === undefined ? this.#parts.find(text) : undefined;
+    this.#count(known !== undefined || part ? "known" : "added");
+    if (known === undefined && !part) this.#insert(key, fields, { text, spans });
+    if (spans || classes) this.#annotate(part ? [part] : this.#placesOf(key, text), { text, spans, classes });
   }
 
   report(): string[] {
     return [...this.#counts].map(([outcome, count]) => `${OUTCOMES[outcome]}: ${count}.`);
   }
 
-  #annotate(key: string, { text, spans, classes }: Document): void {
+  #insert(key: string, fields: object, { text, spans }: Document): void {
     const { project } = this;
-    const lookedFor = [...(spans ? this.#labels.span.values() : []), ...(classes ? this.#labels.text.values() : [])];
-    if (lookedFor.length === 0) return void this.#count("unlabelled");
-    const parts = project.all<{ id: number; start: number }>(
+    const id = project.run("INSERT INTO documents VALUES (NULL, ?, ?)", key, JSON.stringify(fields)) as number;
+    const ranges = cut(text, spans);
+    for (const { start, end } of ranges) {
+      const part = text.slice(start, end);
+      const row = project.run("INSERT INTO texts VALUES (NULL, ?, ?, ?)", id, start, JSON.stringify(part)) as number;
+      project.run("INSERT INTO search (rowid, words) VALUES (?, ?)", row, searchable(part));
+      if (ranges.length > 1) this.#parts.add(row, part);
+    }
+  }
+
+  #placesOf(key: string, text: string): Place[] {
+    const parts = this.project.all<{ id: number; start: number }>(
       "SELECT id, start FROM texts WHERE document = (SELECT id FROM documents WHERE digest = ?) ORDER BY id",
       key,
     );
+    return parts.map(({ id, start }, index) => ({ id, start, end: parts[index + 1]?.start ?? text.length }));
+  }
+
+  #annotate(parts: Place[], { spans, classes }: Document): void {
+    const lookedFor = [...(spans ? this.#labels.span.values() : []), ...(classes ? this.#labels.text.values() : [])];
+    if (lookedFor.length === 0) return void this.#count("unlabelled");
     if (parts.some(({ start }) => spans?.some((span) => span.start < start && start < span.end))) {
       return void this.#count("crossing");
     }
-    for (const [index, { id, start }] of parts.entries()) {
-      const end = parts[index + 1]?.start ?? text.length;
+    for (const { id, start, end } of parts) {
       const inside = (spans ?? []).filter((span) => start <= span.start && span.end <= end);
       this.#join(id, {
         status: "done",
