@@ -300,3 +300,24 @@ test.each([
   await sees("dialog", /changed in another tab.*left/);
   expect(wordsIn(await server.sheet(1))).toEqual(["left"]);
 });
+
+test("going through a list or a search takes in the texts that are not shown yet", async () => {
+  const days = Array.from({ length: 53 }, (_, day) => day);
+  const server = await serve([
+    ...days.map((day) => marked(`Rain on day ${day}`, { Rain: "Wet" })),
+    ...days.map((day) => `Snow on day ${day}`),
+  ]);
+  await server.call("POST", "labels", { name: "Day", unit: "span" });
+  const { page, click, press, sees, shows } = await open(server.url);
+  await click("Review");
+  await page.locator(".finder ul[aria-busy=false] .excerpt").nth(49).click();
+  for (const id of [4, 3, 2, 1]) {
+    await shows(id);
+    expect(await page.locator(".walk").textContent()).toContain(`: ${id - 1} more`);
+    await press("Enter");
+  }
+  await sees(".count.outdated", "49");
+  await page.getByLabel("Search the texts").fill("snow");
+  await press("Enter");
+  await sees(".walk", "“snow”: 52 more");
+});

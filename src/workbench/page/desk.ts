@@ -85,9 +85,9 @@ export class Desk {
     this.detour(Number(location.hash.slice(1)));
   }
 
-  detour(id: number, walk?: Trail["walk"]): void {
+  detour(id: number, walkOn?: () => Promise<Trail["walk"]>): void {
     this.act(async () => {
-      this.trail.walk = walk;
+      this.trail.walk = await walkOn?.();
       await this.#open(id, true);
     });
   }

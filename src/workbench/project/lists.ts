@@ -21,6 +21,12 @@ export function listAnswers(project: Project, name: ListName, most: number): Lis
   return { total: project.count(from), excerpts: sheets.map((sheet) => excerptOf(sheet, sheet.spans[0])) };
 }
 
+/** All that a list has after one of its texts. */
+export function answersAfter(project: Project, name: ListName, after: number): number[] {
+  const ids = project.column(`SELECT text FROM answers WHERE ${CONDITIONS[name]} ORDER BY turn DESC`);
+  return ids.slice(ids.indexOf(after) + 1);
+}
+
 export function listMatches(project: Project, query: string, most: number): Listing {
   const { total, ids } = search(project, query, most);
   return { total, excerpts: sheetsOf(project, ids).map((sheet) => excerptOf(sheet, placeOf(sheet.text, query))) };

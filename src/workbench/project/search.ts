@@ -37,6 +37,13 @@ export function openTextsWith(project: Project, words: string, most: number): nu
   return project.column(sql, asMatch(words), most);
 }
 
+/** All that a search finds after one of its texts, but for those with an answer. */
+export function openMatchesAfter(project: Project, query: string, after: number): number[] {
+  const sql = `SELECT id FROM texts WHERE id IN (SELECT rowid FROM search WHERE search MATCH ?)
+    AND id > ? AND ${IS_OPEN} ORDER BY id`;
+  return project.column(sql, asMatch(query), after);
+}
+
 /** Texts with no answer, in the data's order or in one that samples it evenly, from after a place in that order. */
 export function openTexts(project: Project, order: "id" | "draw", most: number, after = -1) {
   const sql = `SELECT id, ${order} AS place FROM texts WHERE ${order} > ? AND ${IS_OPEN} ORDER BY ${order} LIMIT ?`;

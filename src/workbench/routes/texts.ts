@@ -2,7 +2,8 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { SpanlearnError } from "../../errors.js";
 import { saveAnswer, sheetOf } from "../project/answers.js";
-import { listAnswers, listMatches } from "../project/lists.js";
+import { answersAfter, listAnswers, listMatches } from "../project/lists.js";
+import { openMatchesAfter } from "../project/search.js";
 import { LIST_NAMES, type Listing, type Opened } from "../shapes.js";
 import { listSimilar } from "../teaching/similar.js";
 import { COUNT, ID, idIn, OFFSET, type Parts, TAB } from "./parts.js";
@@ -18,6 +19,7 @@ const ANSWER = z.strictObject({
 });
 
 const MOST = COUNT.max(5000).default(50);
+const WORDS = z.string().trim().min(1).max(200);
 
 export function addTextRoutes(app: FastifyInstance, { project, tabs, coach }: Parts): void {
   const open = (id: number): Opened => ({ sheet: sheetOf(project, id), suggestions: coach.suggestionsFor(id) });
@@ -47,9 +49,19 @@ export function addTextRoutes(app: FastifyInstance, { project, tabs, coach }: Pa
     return listAnswers(project, name, most);
   });
 
+  app.get("/api/list/rest", async ({ query }): Promise<number[]> => {
+    const { name, after } = z.object({ name: z.enum(LIST_NAMES), after: COUNT }).parse(query);
+    return answersAfter(project, name, after);
+  });
+
   app.get("/api/search", async ({ query }): Promise<Listing> => {
-    const { words, most } = z.object({ words: z.string().trim().min(1).max(200), most: MOST }).parse(query);
+    const { words, most } = z.object({ words: WORDS, most: MOST }).parse(query);
     return listMatches(project, words, most);
+  });
+
+  app.get("/api/search/rest", async ({ query }): Promise<number[]> => {
+    const { words, after } = z.object({ words: WORDS, after: COUNT }).parse(query);
+    return openMatchesAfter(project, words, after);
   });
 
   app.get("/api/similar", async ({ query }): Promise<Listing> => {

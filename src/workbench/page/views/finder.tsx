@@ -22,6 +22,13 @@ function fetchListing(finding: Finding, most: number, signal: AbortSignal): Prom
   return get("similar", { text: finding.text, start: finding.start, end: finding.end }, signal);
 }
 
+/** The texts to go through after one of a list's, however few of them it shows. A search gives only open ones. */
+async function fetchRest(finding: Finding, after: number, shown: Excerpt[]): Promise<number[]> {
+  if (finding.kind === "search") return get("search/rest", { words: finding.words, after });
+  if (finding.kind !== "similar") return get("list/rest", { name: finding.kind, after });
+  return shown.flatMap(({ id, status }) => (status === "open" ? id : []));
+}
+
 /** The side list: earlier answers, or the results of a search. */
 export function Finder({ desk, state }: { desk: Desk; state: State }) {
   const { finding } = desk.view;
@@ -48,12 +55,13 @@ export function Finder({ desk, state }: { desk: Desk; state: State }) {
 
   function open(index: number): void {
     const isSearch = "words" in finding;
-    const rest = excerpts.slice(index + 1).filter(({ status }) => !isSearch || status === "open");
+    const { id } = excerpts[index];
     const name = isSearch
       ? `${finding.kind === "similar" ? "texts like" : "matches of"} “${finding.words}”`
       : `“${TABS[finding.kind]}”`;
     sheetElement()?.focus({ preventScroll: true });
-    desk.detour(excerpts[index].id, finding.kind === "answered" ? undefined : { name, ids: rest.map(({ id }) => id) });
+    if (finding.kind === "answered") desk.detour(id);
+    else desk.detour(id, async () => ({ name, ids: await fetchRest(finding, id, excerpts.slice(index + 1)) }));
   }
 
   function openFirst(): void {
