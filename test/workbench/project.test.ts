@@ -253,6 +253,10 @@ describe("labels", () => {
 test.each([
   ["ARREST", "arrested"],
   ["jose", "José"],
+  ["tromso", undefined],
+  ["αθήνα", "Αθήνα"],
+  ["αθηνα", undefined],
+  ["елка", undefined],
   ["men police", "men"],
   ["北京", "北京"],
   ["京", "京"],
@@ -269,6 +273,7 @@ test.each([
   const project = await projectOf([
     "Police arrested two men, and José.",
     "他昨天去了北京开会",
+    "Tromsø, Αθήνα, ёлка",
     "あのタワーです",
     "ไปกรุงเทพวันนี้",
     "وصل مُحَمَّد أمس",
