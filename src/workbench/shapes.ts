@@ -8,6 +8,9 @@ export interface Label {
   unit: "span" | "text";
 }
 
+/** For each label that is gone, the one that it was merged into, or null if it was removed. No id is used twice. */
+export type Successors = Record<number, number | null>;
+
 export interface Mark extends Range {
   label: number;
 }
@@ -109,12 +112,19 @@ export interface Training {
   devF1?: number;
 }
 
+/** A request that gives another project's identity in this header is refused, with this status. */
+export const PROJECT_HEADER = "spanlearn-project";
+export const OTHER_PROJECT = 412;
+
 export interface State {
   /** Differs whenever anything else here may. */
   revision: string;
+  /** The project's, which stays when its server starts again. */
+  identity: string;
   name: string;
   counts: Counts;
   labels: (Label & { count: number })[];
+  successors: Successors;
   threshold: number | null;
   curve: { answers: number; f1: number }[];
   learning: Learning;

@@ -226,3 +226,98 @@ test("two tabs do not overwrite each other, and an answer that cannot be saved s
   await first.sees(".saving", "Not saved");
   await first.sees("mark", "Rain");
 });
+
+test("a tab that finds another project at its address writes nothing to it, and reloads", async () => {
+  const old = await serve(["Mira left Oslo.", "Rain fell."]);
+  const { page, press, sees } = await open(`${old.url}/#2`);
+  // The tab hears no news, so its answer is the first thing to reach the other project.
+  await page.route("**/api/state*", (route) => route.abort());
+  await old.close();
+  const other = await serve(["Snow fell.", "Hail fell."], { port: Number(new URL(old.url).port) });
+  const reply = page.waitForResponse("**/api/texts/2");
+  await press("Enter");
+  expect((await reply).status()).toBe(412);
+  await page.unrouteAll();
+  await sees(".text", "Snow fell.");
+  expect((await other.sheet(2)).status).toBe("open");
+});
+
+test("a skip that replaces another tab's answer is still a skip", async () => {
+  const server = await serve(["Mira left Oslo.", "Rain fell."]);
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const { press, click, shows } = await open(server.url);
+  await press("ArrowRight", "1");
+  await server.answer(1, { lookedFor: [1] });
+  await press("s");
+  await click("Replace with mine");
+  await shows(2);
+  expect(await server.sheet(1)).toMatchObject({ status: "skipped", spans: [] });
+});
+
+test("unsaved marks follow merges, on screen or not and in every tab, and meet no conflict", async () => {
+  const texts = ["Mira left Oslo.", "Jon left Lima.", "Ola left Rome."];
+  const server = await serve([marked(texts[0], { Oslo: "City" }), ...texts.slice(1), "Rain fell."]);
+  for (const name of ["Town", "Place"]) await server.call("POST", "labels", { name, unit: "span" });
+  const [first, second] = [await open(`${server.url}/#1`), await open(`${server.url}/#3`)];
+  const goTo = async (id) => {
+    await first.page.evaluate((hash) => (location.hash = hash), String(id));
+    await first.shows(id);
+  };
+  await first.press("x", "ArrowRight", "1");
+  await goTo(2);
+  for (const tab of [first, second]) await tab.press("x", "ArrowRight", "1");
+  for (const [name, next] of [
+    ["City", "Town"],
+    ["Town", "Place"],
+  ]) {
+    await first.click(`Edit ${name}`);
+    await first.click("Merge");
+    await first.sees(`mark[data-label=${next}]`, "Jon");
+  }
+  await second.sees("mark[data-label=Place]", "Ola");
+  await second.press("Enter");
+  await first.click("Accept");
+  await first.page.locator('[data-text="2"]').waitFor({ state: "detached" });
+  await goTo(1);
+  await first.click("Accept");
+  await server.until(({ counts }) => counts.answered === 3 && counts.outdated === 0);
+  await expect.poll(async () => wordsIn(await server.sheet(1))).toEqual(["Mira"]);
+  for (const id of [1, 2, 3]) expect((await server.sheet(id)).spans).toMatchObject([{ start: 0, label: 3 }]);
+});
+
+test.each([
+  ["merging", ["Merge"]],
+  ["removing", ["Remove", "Really remove"]],
+])("after %s a label, a draft still asks before it replaces another tab's answer", async (_, buttons) => {
+  const server = await serve([marked("Mira left Oslo.", { Oslo: "City" }), "Rain fell."]);
+  await server.call("POST", "labels", { name: "Name", unit: "span" });
+  const { page, press, click, sees } = await open(`${server.url}/#1`);
+  await press("x", "ArrowRight", "2");
+  await server.answer(1, { version: 1, spans: [{ start: 5, end: 9, label: 2 }], lookedFor: [1, 2] });
+  for (const name of ["Edit City", ...buttons]) await click(name);
+  await page.getByRole("button", { name: "Edit City" }).waitFor({ state: "detached" });
+  await click("Accept");
+  await sees("dialog", /changed in another tab.*left/);
+  expect(wordsIn(await server.sheet(1))).toEqual(["left"]);
+});
+
+test("going through a list or a search takes in the texts that are not shown yet", async () => {
+  const days = Array.from({ length: 53 }, (_, day) => day);
+  const server = await serve([
+    ...days.map((day) => marked(`Rain on day ${day}`, { Rain: "Wet" })),
+    ...days.map((day) => `Snow on day ${day}`),
+  ]);
+  await server.call("POST", "labels", { name: "Day", unit: "span" });
+  const { page, click, press, sees, shows } = await open(server.url);
+  await click("Review");
+  await page.locator(".finder ul[aria-busy=false] .excerpt").nth(49).click();
+  for (const id of [4, 3, 2, 1]) {
+    await shows(id);
+    expect(await page.locator(".walk").textContent()).toContain(`: ${id - 1} more`);
+    await press("Enter");
+  }
+  await sees(".count.outdated", "49");
+  await page.getByLabel("Search the texts").fill("snow");
+  await press("Enter");
+  await sees(".walk", "“snow”: 52 more");
+});

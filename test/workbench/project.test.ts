@@ -95,6 +95,17 @@ describe("adding data", () => {
     expect(exported(project)).toEqual([marked("Mira left Oslo", { Mira: "Person", Oslo: "Place" })]);
   });
 
+  test("empty annotations answer for no label that the data lacks", async () => {
+    const empty = [{ text: "Mira left", spans: [], classes: [] }];
+    const project = await projectOf(empty);
+    addLabel(project, "Person", "span");
+    addLabel(project, "travel", "text");
+    expect((await addDocuments(project, empty)).at(-1)).toMatch(/empty annotations are not answers.*: 1/);
+    expect(countsOf(project).answered).toBe(0);
+    await addDocuments(project, [{ text: "Mira left", spans: [], classes: [{ label: "news" }] }]);
+    expect(sheetOf(project, 1).lookedFor).toEqual([addLabel(project, "news", "text").id]);
+  });
+
   test("copies of a text in one file add their marks up", async () => {
     const project = await projectOf([
       marked("Mira met Jon", { Mira: "Person" }),
@@ -120,6 +131,31 @@ describe("adding data", () => {
     const { text, part } = answer(project, 2, { spans: [{ start: 5, end: 10, label: id }], lookedFor: [id] });
     expect(part).toBe(2);
     expect(exported(project)).toEqual([{ id: "log#2", ...marked(text, { ferry: "Thing" }) }]);
+  });
+
+  test("an exported part is not added again, and gives its marks to that part, even once it is trimmed", async () => {
+    const [project, other] = [
+      await projectOf([{ id: "log", text: LONG }]),
+      await projectOf([{ id: "log", text: LONG }]),
+    ];
+    const { id } = addLabel(project, "Thing", "span");
+    const { text } = answer(project, 2, { spans: [{ start: 5, end: 10, label: id }], lookedFor: [id] });
+    const [counts, documents] = [countsOf(project), exported(project)];
+    expect(await addDocuments(project, documents)).toContain("Documents whose text the project already has: 1.");
+    expect([countsOf(project), exported(project)]).toEqual([counts, documents]);
+    await addDocuments(other, [marked(text.trim(), { ferry: "Thing" })]);
+    expect([countsOf(other), exported(other)]).toEqual([counts, documents]);
+    expect(countsOf(await projectOf([LONG, ...documents]))).toEqual(counts);
+  });
+
+  test("relations that give their own offsets are exported with the whole text, and not with a part", async () => {
+    const relations = [{ head_span: { start: 4, end: 9 }, child_span: { start: 19, end: 26 }, label: "leaves" }];
+    const project = await projectOf([{ text: LONG, relations }]);
+    const lookedFor = [addLabel(project, "Thing", "span").id];
+    const { parts } = answer(project, 2, { lookedFor });
+    expect(exported(project).map((document) => document.relations)).toEqual([undefined]);
+    for (let id = 1; id <= parts; id++) answer(project, id, { lookedFor });
+    expect(exported(project)).toEqual([{ text: LONG, spans: [], relations }]);
   });
 });
 
@@ -217,6 +253,10 @@ describe("labels", () => {
 test.each([
   ["ARREST", "arrested"],
   ["jose", "José"],
+  ["tromso", undefined],
+  ["αθήνα", "Αθήνα"],
+  ["αθηνα", undefined],
+  ["елка", undefined],
   ["men police", "men"],
   ["北京", "北京"],
   ["京", "京"],
@@ -233,6 +273,7 @@ test.each([
   const project = await projectOf([
     "Police arrested two men, and José.",
     "他昨天去了北京开会",
+    "Tromsø, Αθήνα, ёлка",
     "あのタワーです",
     "ไปกรุงเทพวันนี้",
     "وصل مُحَمَّد أمس",

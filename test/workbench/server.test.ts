@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
@@ -28,6 +28,25 @@ test("with a token, any Host is accepted and nothing is served without it", asyn
   const { url } = await serve(["Rain fell."], { token: "secret" });
   expect([await statusOf(url, {}), await statusOf(`${url}/api/state`, {})]).toEqual([401, 401]);
   expect(await statusOf(`${url}/api/state`, { host: "other.example", authorization: "Bearer secret" })).toBe(200);
+});
+
+test("a request for one project is refused by its copy and by one made in its place, but not after a restart", async () => {
+  const first = await serve(["Rain fell."]);
+  const { identity } = await first.call("GET", "state");
+  await first.close();
+  const [path, copy] = ["news.db", "copy.db"].map((name) => join(first.folder, name));
+  const statusesAt = async (project) => {
+    const { url, close } = await serve(["Rain fell."], { project });
+    const headers = { "spanlearn-project": identity };
+    const statuses = [await statusOf(`${url}/api/state`, headers), await statusOf(`${url}/api/retry`, headers, "POST")];
+    await close();
+    return statuses;
+  };
+  expect(await statusesAt(path)).toEqual([200, 200]);
+  copyFileSync(path, copy);
+  expect(await statusesAt(copy)).toEqual([412, 412]);
+  rmSync(path);
+  expect(await statusesAt(path)).toEqual([412, 412]);
 });
 
 test("a stale or senseless answer is refused, and changes nothing", async () => {
@@ -127,6 +146,16 @@ test("every format is exported, and but for plain text is imported again with th
     expect(words.sort(), format).toEqual(["Mira", "Oslo"]);
     await other.close();
   }
+});
+
+test("relations between spans' ids are left out of an export, with a note", async () => {
+  const { text, spans } = marked("Mira joined Acme in Oslo", { Mira: "Name", Acme: "Name", Oslo: "Name" });
+  const relations = [{ id: 1, from_id: 1, to_id: 2, type: "works_for" }];
+  const { url } = await serve([{ text, spans: spans.map((span, index) => ({ ...span, id: index + 1 })), relations }]);
+  const response = await fetch(`${url}/api/export?format=doccano&labels=1`);
+  expect(await response.json()).toEqual({ text, label: spans.map(({ start, end }) => [start, end, "Name"]) });
+  const { notes } = JSON.parse(decodeURIComponent(response.headers.get("spanlearn-export")));
+  expect(notes).toEqual([expect.stringMatching(/"relations" were left out/)]);
 });
 
 test("a bad upload is named by its own name", async () => {

@@ -1,14 +1,17 @@
 import { messageOf } from "../../errors.js";
 import type { Answer, Label, Listing, Opened, Sheet, State } from "../shapes.js";
 import { get, Refusal, send } from "./api.js";
-import { type Draft, Editor } from "./editor.js";
+import type { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
 import { Trail } from "./trail.js";
 import { Watcher } from "./watcher.js";
 
 const SKIPPED: Answer = { status: "skipped", spans: [], classes: [], lookedFor: [] };
 
 export type Dialog =
-  { name: "help" | "import" | "export" } | { name: "label"; label: number } | { name: "conflict"; theirs: Sheet };
+  | { name: "help" | "import" | "export" }
+  | { name: "label"; label: number }
+  | { name: "conflict"; theirs: Sheet; mine: Answer };
 
 export type Finding =
   | { kind: "answered" | "skipped" | "outdated" }
@@ -82,9 +85,9 @@ export class Desk {
     this.detour(Number(location.hash.slice(1)));
   }
 
-  detour(id: number, walk?: Trail["walk"]): void {
+  detour(id: number, walkOn?: () => Promise<Trail["walk"]>): void {
     this.act(async () => {
-      this.trail.walk = walk;
+      this.trail.walk = await walkOn?.();
       await this.#open(id, true);
     });
   }
@@ -105,9 +108,14 @@ export class Desk {
     this.set({ picker: undefined });
   }
 
-  /** Saves what is on screen. `over` is another tab's answer, which the user has chosen to replace. */
-  accept(over?: Sheet): void {
-    this.#answer((editor) => editor.answer, over);
+  /** Saves what is on screen. */
+  accept(): void {
+    this.#answer((editor) => editor.answer);
+  }
+
+  /** Saves an answer that was refused, in place of another tab's. */
+  replace(theirs: Sheet, mine: Answer): void {
+    this.#answer(() => mine, theirs);
   }
 
   skip(): void {
@@ -137,6 +145,14 @@ export class Desk {
     await this.#open(id);
   }
 
+  /** Brings the text on screen up to date with merged and removed labels, and keeps unsaved work. */
+  async catchUp(): Promise<void> {
+    const { editor } = this;
+    if (!editor) return;
+    const { sheet } = await get<Opened>(`texts/${editor.sheet.id}`);
+    editor.catchUp(sheet, this.state?.successors ?? {});
+  }
+
   #dropUndos(error: unknown): never {
     if (error instanceof Refusal && error.status !== undefined) this.undos = [];
     throw error;
@@ -148,8 +164,9 @@ export class Desk {
       // A second press while the first is being saved must not answer a text that nobody has seen.
       if (!editor || editor !== this.editor) return;
       const [before, { following }] = [over ?? editor.sheet, this.trail];
+      const mine = answerOf(editor);
       try {
-        const next = await this.#save(before.id, before.version, answerOf(editor), following === undefined);
+        const next = await this.#save(before.id, before.version, mine, following === undefined);
         this.undos.push({ id: before.id, draft: editor.draft, before });
         editor.draft = editor.untouched;
         if (!this.trail.walk?.ids.length) this.trail.walk = undefined;
@@ -157,7 +174,7 @@ export class Desk {
         else await this.#open(following);
       } catch (error) {
         if (!(error instanceof Refusal && error.status === 409)) throw error;
-        this.view.dialog = { name: "conflict", theirs: (await get<Opened>(`texts/${before.id}`)).sheet };
+        this.view.dialog = { name: "conflict", theirs: (await get<Opened>(`texts/${before.id}`)).sheet, mine };
       }
     });
   }
@@ -187,6 +204,7 @@ export class Desk {
     if (this.editor?.isTouched) this.#left.set(this.editor.sheet.id, this.editor);
     const id = opened?.sheet.id;
     this.editor = opened ? (this.#left.get(opened.sheet.id) ?? new Editor(opened, () => this.labels)) : undefined;
+    if (opened) this.editor?.catchUp(opened.sheet, this.state?.successors ?? {});
     this.#left.delete(id ?? 0);
     this.trail.visit(id, isDetour);
     history.replaceState(null, "", id === undefined ? "/" : `#${id}`);
@@ -198,7 +216,13 @@ export class Desk {
     const { editor } = this;
     if (state) {
       const hasNewTexts = state.counts.texts > (this.state?.counts.texts ?? Infinity);
+      const hasLostLabels = Object.keys(state.successors).length > Object.keys((this.state ?? state).successors).length;
       this.state = state;
+      editor?.relabel(state.successors);
+      if (hasLostLabels) {
+        this.undos = [];
+        this.act(() => this.catchUp());
+      }
       if (!editor && hasNewTexts) this.act(() => this.#open(undefined));
     }
     if (editor && state?.shown?.id === editor.sheet.id) {

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { SpanlearnError } from "../../errors.js";
 import { FORMAT_NAMES } from "../../formats/table.js";
 import { countsOf, sheetOf } from "../project/answers.js";
-import { countedLabels } from "../project/labels.js";
+import { countedLabels, successorsOf } from "../project/labels.js";
 import { curveOf, setThreshold, thresholdOf } from "../project/progress.js";
 import type { State } from "../shapes.js";
 import { newFolder } from "../trainer.js";
@@ -12,7 +12,7 @@ import { COUNT, type Parts, TAB } from "./parts.js";
 
 const QUESTION = z.object({ tab: TAB.optional(), text: COUNT.optional(), after: z.string().optional() });
 
-export function addModelRoutes(app: FastifyInstance, { project, tabs, coach, trainer }: Parts): void {
+export function addModelRoutes(app: FastifyInstance, { project, identity, tabs, coach, trainer }: Parts): void {
   // A page always has this question open. With `after`, the reply waits until there is a newer revision.
   app.get("/api/state", async ({ query }): Promise<State> => {
     const { tab, text, after } = QUESTION.parse(query);
@@ -22,9 +22,11 @@ export function addModelRoutes(app: FastifyInstance, { project, tabs, coach, tra
     if (after === tabs.revision) await tabs.announcement();
     return {
       revision: tabs.revision,
+      identity,
       name: basename(project.path),
       counts: countsOf(project),
       labels: countedLabels(project),
+      successors: successorsOf(project),
       threshold: thresholdOf(project),
       curve: curveOf(project),
       learning: coach.learning,
