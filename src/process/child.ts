@@ -1,4 +1,5 @@
 // The entry point of the process that runs a model or a training job.
+import { setFlagsFromString } from "node:v8";
 import { messageOf, SpanlearnError } from "../errors.js";
 import type { Watch } from "../progress.js";
 import type { Reply, Request } from "./protocol.js";
@@ -7,6 +8,9 @@ import { endWithParent } from "./watchdog.js";
 // A terminal or a service manager signals both processes. The parent decides what that means.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => undefined);
 endWithParent();
+
+// Left alone, V8 lets garbage grow to several times what is in use, such as a long text, before it collects.
+setFlagsFromString("--heap-growing-percent=30");
 
 // The engine is slow to load, and the signals must already be ignored by then.
 const loading = import("./jobs.js");

@@ -58,6 +58,17 @@ test("a GPU trains as the CPU does, resumes, and tags alike", async () => {
   await Promise.all(taggers.map((tagger) => tagger.close()));
 });
 
+test("a GPU teaches as the CPU does", async () => {
+  const answers = [];
+  for (const device of ["cpu", "webgpu"]) {
+    const model = await teach(MOVES, { encoder: tiny(), threads: 1, precision: "fp32", device });
+    answers.push((await model.tag("Mira Holm moved to Oslo last spring")).spans);
+    await model.close();
+  }
+  expect(answers[0].length).toBeGreaterThan(0);
+  expect(answers[1]).toEqual(answers[0].map((span) => ({ ...span, score: expect.closeTo(span.score, 3) })));
+});
+
 test("with no GPU, asking for one is an error", async () => {
   const drivers = process.env.VK_ICD_FILENAMES;
   process.env.VK_ICD_FILENAMES = join(scratch(), "none.json");
