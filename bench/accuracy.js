@@ -81,6 +81,19 @@ function calibration(judged, bands = [0, 0.45, 0.55, 0.65, 0.75, 0.85, 1.01]) {
   });
 }
 
+/** F1 from a list alone: the first different wordings of a label in some documents. */
+async function fromTerms(documents, label, count, test) {
+  const isOwn = (other) => other === label;
+  const wordings = keeping(documents, isOwn).flatMap(({ text, spans }) =>
+    spans.map(({ start, end }) => text.slice(start, end)),
+  );
+  const terms = [...new Set(wordings)]
+    .slice(0, count)
+    .map((text) => ({ text, spans: [{ start: 0, end: text.length, label }] }));
+  const gold = keeping(test, isOwn);
+  return percent((await score(gold, await taughtAnswers([], gold, terms))).f1);
+}
+
 async function seconds(starting) {
   const began = performance.now();
   await (await starting()).close();
@@ -146,6 +159,15 @@ const MEASURES = {
       percent(mean(results.map((result) => result[name]))),
     );
     return { f1, precision, recall, calibration: calibration(judged) };
+  },
+
+  async terms() {
+    const [types, events, names] = [await maven(), [], {}];
+    const rows = types.flatMap((own) => own.slice(0, 20));
+    for (const own of types) events.push(await fromTerms(own.slice(20), own[0].spans[0].label, 10, rows));
+    const [listed, test] = [await corpus("germeval2014/train.txt"), await corpus("germeval2014/test.txt", 300)];
+    for (const label of ["PER", "LOC", "ORG"]) names[label] = await fromTerms(listed, label, 20, test);
+    return { events: mean(events), ...names };
   },
 
   async crossner() {

@@ -10,8 +10,11 @@ const { TaughtTagger } = await import("../dist/model/taught-tagger.js");
 /** Teaches and tags as `teach` does, but encodes no text twice, for measures that draw from the same rows many times. */
 export function rememberingTeacher({ threads = availableParallelism() }) {
   const teacher = new Teacher(chooseReaders(undefined, {}), { threads, precision: "int8", remember: Infinity });
-  return async (documents, test) => {
-    const examples = keepExamples(documents.filter(({ spans }) => spans));
+  return async (documents, test, terms = []) => {
+    const examples = keepExamples(
+      documents.filter(({ spans }) => spans),
+      terms,
+    );
     const classified = documents.flatMap(({ text, classes }) =>
       classes ? [{ text, classes: classes.map(({ label }) => label) }] : [],
     );

@@ -106,7 +106,7 @@ export interface LeftOut {
   label: string;
   /** Present for a class. */
   unit?: "text";
-  /** How many of its spans the examples have or, for a class, how many of them have it. */
+  /** How many of its spans the examples and terms have or, for a class, how many of them have it. */
   spans: number;
   /** Of each example tagged as if it had not been taught; null where only one example has the label. */
   f1: number | null;

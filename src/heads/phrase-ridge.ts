@@ -1,9 +1,10 @@
 import type { Reading } from "../encoder/word-vectors.js";
 import type { Values } from "../engine/tensor.js";
 import { addInto, joinRows, rowAt, rows, sumRows, toUnit } from "../engine/values.js";
+import { evenlySpaced } from "../lists.js";
 import { BACKGROUND } from "../text/background.js";
 import { cubic } from "./kernels.js";
-import { evenlySpaced, type Row } from "./ridge-rows.js";
+import type { Row } from "./ridge-rows.js";
 import { bestSegments, EDGES, edgesOf, type Segment, strengths } from "./segments.js";
 import { calibrated, type Lesson, type TaughtHead } from "./taught-head.js";
 
@@ -40,7 +41,7 @@ export const phraseRidge: TaughtHead = {
       });
 
     // With next to no unmarked word to go by, every word would look like a span.
-    const unmarkedCount = lessons.flatMap(wordRows).filter(({ on }) => on.length === 0).length;
+    const unmarkedCount = [...lessons, ...terms].flatMap(wordRows).filter(({ on }) => on.length === 0).length;
     const everyday = unmarkedCount < FEW_UNMARKED ? await read(evenlySpaced(BACKGROUND, 20)) : [];
     const others = [...terms, ...everyday.map((reading) => ({ ...reading, spans: [] }))].flatMap(wordRows);
 

@@ -2,7 +2,8 @@ import { identity, plusDiagonal } from "../engine/algebra.js";
 import { type Values, zeros } from "../engine/tensor.js";
 import { addInto, rows } from "../engine/values.js";
 import { throwIfAborted } from "../errors.js";
-import { evenlySpaced, type Regression, type Row, type Solution, vectorsOf } from "./ridge-rows.js";
+import { evenlySpaced, fairlySpaced, groupBy } from "../lists.js";
+import { type Regression, type Row, type Solution, vectorsOf } from "./ridge-rows.js";
 
 /** The most rows that a solution is written in. */
 export const LANDMARKS = 1024;
@@ -52,10 +53,11 @@ export async function solveByLandmarks({ all, targets, near, algebra, signal }: 
   return { landmarks, weights, without };
 }
 
-/** Marked rows are the rare ones, so they get up to half of the places. */
+/** Marked rows are the rare ones, so they get up to half of the places, and a rare label's go before a common one's. */
 function chooseLandmarks(all: Row[]): Row[] {
   const [marked, unmarked] = [all.filter(({ on }) => on.length > 0), all.filter(({ on }) => on.length === 0)];
-  const chosen = evenlySpaced(marked, Math.max(LANDMARKS / 2, LANDMARKS - unmarked.length));
+  const byLabel = [...groupBy(marked, ({ on }) => on[0]).values()];
+  const chosen = fairlySpaced(byLabel, Math.max(LANDMARKS / 2, LANDMARKS - unmarked.length));
   return [...chosen, ...evenlySpaced(unmarked, LANDMARKS - chosen.length)];
 }
 

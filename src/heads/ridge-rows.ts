@@ -5,10 +5,14 @@ import { joinRows } from "../engine/values.js";
 /** How many examples a ridge can name as evidence. Each costs a column of weights. */
 export const SOURCES = 1024;
 
+/** What a row's `partlyOn` outputs are for it. */
+const PARTLY = 0.3;
+
 /** One thing to learn from: a vector, the outputs that are 1 for it, and how far to doubt that. */
 export interface Row {
   vector: Float32Array;
   on: number[];
+  partlyOn?: number[];
   noise: number;
   /** The example or span that it comes from, if that one can be named as evidence. */
   source?: number;
@@ -42,7 +46,9 @@ export function onesAt(some: Row[], width: number, columnsOf: (row: Row) => numb
   return ones;
 }
 
-export function evenlySpaced<Item>(items: Item[], most: number): Item[] {
-  const count = Math.min(most, items.length);
-  return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]);
+export function targetsOf(some: Row[], width: number): Values {
+  const targets = onesAt(some, width, ({ on }) => on);
+  for (const [index, { partlyOn = [] }] of some.entries())
+    for (const column of partlyOn) targets.data[index * width + column] = PARTLY;
+  return targets;
 }

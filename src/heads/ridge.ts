@@ -7,7 +7,7 @@ import { joinRows, rows } from "../engine/values.js";
 import type { Kernel } from "./kernels.js";
 import { solveExactly } from "./ridge-exact.js";
 import { LANDMARKS, solveByLandmarks } from "./ridge-landmarks.js";
-import { onesAt, type Row } from "./ridge-rows.js";
+import { onesAt, type Row, targetsOf } from "./ridge-rows.js";
 
 export interface RidgeWeights {
   /** [landmarks, width] */
@@ -74,7 +74,7 @@ export class RidgeSolver {
   async fit(all: Row[], outputCount: number, sourceCount: number, signal?: AbortSignal): Promise<Ridge> {
     const { algebra } = this;
     const near = async (a: Values, b: Values): Promise<Values> => (await this.kernelProgram.run({ a, b }))[0];
-    const targets = [(some: Row[]) => onesAt(some, outputCount, ({ on }) => on)];
+    const targets = [(some: Row[]) => targetsOf(some, outputCount)];
     if (sourceCount > 0)
       targets.push((some) => onesAt(some, sourceCount, ({ source }) => (source === undefined ? [] : [source])));
 

@@ -27,7 +27,7 @@ export interface Lesson extends Reading {
 export interface Material {
   labels: string[];
   lessons: Lesson[];
-  /** Each is one span, with no sentence around it. */
+  /** The terms, each as one span with nothing around it, and the sentences that were made up to go with them. */
   terms: Lesson[];
   /** Spans of the labels that other heads of its kind have, which its own are not. */
   rivals: Lesson[];

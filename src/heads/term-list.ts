@@ -1,5 +1,7 @@
 import type { Term } from "../options.js";
 import { unglue } from "../text/casing.js";
+import type { Range } from "../text/document.js";
+import { holdsSentenceEnd } from "../text/passages.js";
 import { spelling, splitRuns, WORD_RULES } from "../text/words.js";
 import type { ScoredSpan } from "./taught-head.js";
 
@@ -7,17 +9,29 @@ import type { ScoredSpan } from "./taught-head.js";
 export class TermList {
   readonly #labels = new Map<string, string>();
   readonly #beginnings = new Set<string>();
+  readonly #fragile: string[];
 
   constructor(
     terms: Term[],
     private readonly wordRule: number,
   ) {
+    this.#fragile = terms.map(({ term }) => term).filter(holdsSentenceEnd);
     for (const { term, label } of terms) {
       const runs = splitRuns(term, { start: 0, end: term.length });
       const letters = runs.map(({ start, end }) => this.#keyOf(term.slice(start, end))).join("");
       this.#labels.set(letters, label);
       for (let length = 1; length <= letters.length; length++) this.#beginnings.add(letters.slice(0, length));
     }
+  }
+
+  /** Where a text has terms that would be cut in two if it were split into sentences. */
+  keptWholeIn(text: string): Range[] {
+    return this.#fragile.flatMap((term) => {
+      const places: Range[] = [];
+      for (let start = text.indexOf(term); start >= 0; start = text.indexOf(term, start + 1))
+        places.push({ start, end: start + term.length });
+      return places;
+    });
   }
 
   /** A term is certain, and replaces what it overlaps, unless it is only part of a longer span. */

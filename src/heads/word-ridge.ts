@@ -1,6 +1,7 @@
 import type { Reading } from "../encoder/word-vectors.js";
 import { type Values, zeros } from "../engine/tensor.js";
 import { dot, rowAt, rows, sumRows, toUnit } from "../engine/values.js";
+import type { WordSpan } from "../text/tags.js";
 import { cubicInContext } from "./kernels.js";
 import { asWords } from "./label-names.js";
 import type { Predict } from "./ridge.js";
@@ -39,10 +40,11 @@ export const wordRidge: TaughtHead = {
     };
     // Fewer labels leave more of a text with nothing to find, and more examples raise every output.
     const shots = [...lessons, ...terms].flatMap(({ spans }) => spans).length / labels.length;
-    let bar = 0.525 + Math.min(0.14 / labels.length, 0.11) - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
+    let bar = 0.545 + Math.min(0.12 / labels.length, 0.09) - 0.25 / Math.sqrt(Math.min(shots, 16)) - handicap;
     if (unlabelled.length > 0) {
-      problem.others.push(...(await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2)));
-      bar -= 0.05;
+      const negatives = await weakNegatives(await material.read(unlabelled), await solve(problem), bar / 2);
+      problem.others.push(...negatives);
+      bar -= (0.05 * negatives.length) / WEAK_NEGATIVES;
     }
     const calibration = { strength: 4.5, margin: 0, bias: 4.5 * handicap - 2.85 };
     return { settings: { labels, threshold: 0, bar, calibration }, problems: [problem] };
@@ -94,8 +96,14 @@ function wordRows({ words, vectors, spans }: Lesson, labels: string[]): Row[] {
     const vector = rowAt(placed, word);
     const span = spans.find(({ from, to }) => from <= word && word < to);
     if (!span) return { vector, on: [], noise: UNMARKED_NOISE };
-    return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), noise: MARKED_NOISE, source: span.source };
+    return { ...markedRow(vector, word, span, labels), source: span.source };
   });
+}
+
+/** A word that marks one event is more like the other events' words than most are, so it counts a little for them too. */
+function markedRow(vector: Float32Array, word: number, span: WordSpan, labels: string[]): Row {
+  const partlyOn = labels.flatMap((label, column) => (label === span.label ? [] : edgesOf(word, span, column)));
+  return { vector, on: edgesOf(word, span, labels.indexOf(span.label)), partlyOn, noise: MARKED_NOISE };
 }
 
 function rivalRows({ vectors, spans }: Lesson): Row[] {
@@ -110,11 +118,11 @@ async function nameRows({ labels, lessons, terms, read }: Material): Promise<Row
   return names.flatMap(({ vectors }, column) => {
     const name = toUnit(sumRows(vectors));
     const vector = inContext({ shape: [1, name.length], data: name }).data;
-    const on = edgesOf(0, { from: 0, to: 1 }, column);
+    const own = markedRow(vector, 0, { from: 0, to: 1, label: labels[column] }, labels);
     const isApt = marked.some(
-      (row) => row.on[0] === on[0] && dot(name, row.vector.subarray(0, name.length)) > NAME_CLOSENESS,
+      (row) => row.on[0] === own.on[0] && dot(name, row.vector.subarray(0, name.length)) > NAME_CLOSENESS,
     );
-    return isApt ? [{ vector, on, noise: MARKED_NOISE }] : [];
+    return isApt ? [own] : [];
   });
 }
 

@@ -82,13 +82,20 @@ function createSource(
     return path;
   }
 
-  async function sha256(file: string): Promise<string> {
+  async function hash(file: string): Promise<string> {
     const path = await find(file);
     if (!path) throw new SpanlearnError("bad-model", `${name} has no ${file}. Check that it is the model you meant.`);
     return guard("read", path, signal, async () => {
       const blob = await realpath(path);
       return basename(dirname(blob)) === "blobs" && isSha256(basename(blob)) ? basename(blob) : sha256Of(path, signal);
     });
+  }
+
+  const hashes = new Map<string, string>();
+  async function sha256(file: string): Promise<string> {
+    const known = hashes.get(file) ?? (await hash(file));
+    hashes.set(file, known);
+    return known;
   }
 
   return { name, find, sha256 };

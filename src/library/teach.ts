@@ -6,6 +6,10 @@ import { checkOptions, settingsOf } from "./check-options.js";
 import { gatherExamples, gatherTerms, requireSpans } from "./gather.js";
 import type { Model } from "./model.js";
 import { startModel } from "./remote-model.js";
+import { samplePassages } from "./sample-passages.js";
+
+/** More unlabelled text than this takes longer and teaches no more. */
+const UNLABELLED_PASSAGES = 300;
 
 /** Learns from a few examples, in seconds. Documents among them with neither `spans` nor `classes` count as unlabelled. */
 export async function teach(data: Examples, options: TeachOptions = {}): Promise<Model> {
@@ -26,9 +30,11 @@ export async function teach(data: Examples, options: TeachOptions = {}): Promise
     note(
       `${quote(rarer.label)} is learned apart from ${quote(commoner.label)}. If it is a slip, mend it and teach again.`,
     );
-  for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options))
-    unlabelled.push(text);
-  return startModel({}, (engine) =>
-    engine.call("teach", { examples, settings: { ...settingsOf(options), terms, classified, unlabelled } }, options),
-  );
+  async function* unlabelledTexts(): AsyncGenerator<string> {
+    yield* unlabelled;
+    for await (const { text } of documentsOf(options.unlabelled ?? [], "unlabelled text", "text", options)) yield text;
+  }
+  const sample = await samplePassages(unlabelledTexts(), UNLABELLED_PASSAGES);
+  const settings = { ...settingsOf(options), terms, classified, unlabelled: sample };
+  return startModel({}, (engine) => engine.call("teach", { examples, settings }, options));
 }

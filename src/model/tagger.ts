@@ -84,9 +84,10 @@ export async function tagTexts(
   texts: string[],
   tokenizer: Tokenizer,
   find: (passages: Passage[]) => Promise<FoundWords[][]>,
+  split: (text: string) => Range[],
 ): Promise<FoundSpan[][]> {
   const found = texts.map((): FoundSpan[] => []);
-  for await (const { passages, owners } of passagesOf(texts, tokenizer)) {
+  for await (const { passages, owners } of passagesOf(texts, tokenizer, split)) {
     (await find(passages)).forEach((spans, index) => {
       for (const span of spans) found[owners[index]].push(spanOfWords(span, passages[index], texts[owners[index]]));
     });

@@ -7,8 +7,9 @@ import { throwIfAborted } from "../errors.js";
 import { compilePrediction, type Predict, type Ridge, together } from "../heads/ridge.js";
 import { TermList } from "../heads/term-list.js";
 import type { Term } from "../options.js";
-import type { Evidence, Found, FoundSpan } from "../text/document.js";
+import type { Evidence, Found, FoundSpan, Range } from "../text/document.js";
 import { longestOf, withoutOverlaps } from "../text/overlaps.js";
+import { splitPassages } from "../text/passages.js";
 import type { WordSpan } from "../text/tags.js";
 import { strongestEvidence } from "./evidence.js";
 import { type FoundWords, type TaggingOptions, tagTexts } from "./tagger.js";
@@ -92,6 +93,11 @@ export class TaughtTagger {
   }
 
   async tag(texts: string[], options: TaggingOptions): Promise<FoundSpan[][]> {
+    const split = (text: string): Range[] =>
+      splitPassages(
+        text,
+        this.#terms.flatMap((terms) => terms.keptWholeIn(text)),
+      );
     const byEncoder: FoundSpan[][][] = [];
     for (const vectors of new Set(this.taught.heads.map((head) => head.vectors))) {
       const heads = this.taught.heads.filter((head) => head.vectors === vectors);
@@ -108,7 +114,7 @@ export class TaughtTagger {
         }
         return found;
       };
-      byEncoder.push(await tagTexts(texts, vectors.encoder.tokenizer, find));
+      byEncoder.push(await tagTexts(texts, vectors.encoder.tokenizer, find, split));
     }
     // Where two heads claim the same words, the surer one has them.
     return texts.map((_, index) =>

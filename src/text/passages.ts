@@ -42,17 +42,24 @@ export function splitLongText(text: string): Range[] {
   return between([0, ...pauses(text, { start: 0, end: text.length }), text.length]);
 }
 
+/** Whether a long paragraph would be cut inside these words, as inside `Yahoo! Japan`. */
+export function holdsSentenceEnd(words: string): boolean {
+  return stops(words).some((stop) => stop < words.length);
+}
+
 function between(cuts: number[]): Range[] {
   return cuts.slice(1).map((end, index) => ({ start: cuts[index], end }));
 }
 
 function sentenceEnds(text: string, { start, end }: Range): number[] {
-  if (end - start <= SHORT_PARAGRAPH) return [];
-  const paragraph = text.slice(start, end);
+  return end - start <= SHORT_PARAGRAPH ? [] : stops(text.slice(start, end)).map((stop) => start + stop);
+}
+
+function stops(paragraph: string): number[] {
   return Array.from(paragraph.matchAll(STOP)).flatMap(({ 0: stop, index }) => {
     const after = index + stop.length;
     if (stop.endsWith(".") && ABBREVIATION.test(paragraph.slice(Math.max(0, index - 8), index))) return [];
-    return CONTINUES.test(paragraph.slice(after, after + 8)) ? [] : [start + after];
+    return CONTINUES.test(paragraph.slice(after, after + 8)) ? [] : [after];
   });
 }
 

@@ -97,3 +97,10 @@ test("thousands of rows are learned through a bounded number of landmarks", asyn
   expect(ridge.landmarks.shape).toEqual([1024, WIDTH]);
   expect(queries.filter(({ on }, index) => data[2 * index] > 0.5 === on.includes(0)).length).toBeGreaterThan(185);
 });
+
+test("a rare label's rows are all landmarks, however many a common one has", async () => {
+  const rows = drawRows(2000, 1).map((row, index) => ({ ...row, on: index % 4 === 0 ? [] : [index < 7 ? 1 : 0] }));
+  const { landmarks } = await solver.fit(rows, 2, 0);
+  const isLandmark = ({ vector }) => landmarks.data.some((value, at) => at % WIDTH === 0 && value === vector[0]);
+  expect(rows.filter(({ on }) => on[0] === 1).map(isLandmark)).toEqual(new Array(5).fill(true));
+});

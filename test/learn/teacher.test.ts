@@ -44,3 +44,10 @@ test("a head that is given a threshold's settings tags as it does when asked for
   }
   expect(golds).toEqual([4, 1, 1]);
 });
+
+test("every span can be named as evidence while there is room, however unevenly the labels share them", async () => {
+  const labels = [...new Array(60).fill("Common"), ...Array.from({ length: 19 }, (_, index) => `Rare${index}`)];
+  const examples = labels.map((label, index) => ({ text: `ran ${index}`, spans: [{ start: 0, end: 3, label }] }));
+  const [{ sources }] = await new Teacher(readers, compute).teach(keepExamples(examples));
+  expect(sources).toHaveLength(79);
+});

@@ -156,6 +156,51 @@ test("terms teach events, and names are found as listed", async () => {
   expect(await marksIn(model, NOTHING)).toEqual([]);
 });
 
+const termsOf = (label, list) => list.split(", ").map((term) => ({ term, label }));
+
+test("a list alone finds words that it lacks, and leaves ordinary ones", async () => {
+  const drugs = "aspirin, codeine, diazepam, heparin, insulin, lithium, metformin, morphine, penicillin, warfarin";
+  const model = await taught([], { terms: termsOf("Drug", drugs) });
+  expect(await marks(model, "The nurse gave him ibuprofen for the pain.")).toEqual(["ibuprofen/Drug"]);
+  expect(await marksIn(model, NOTHING)).toEqual([]);
+  expect(model.leftOut).toMatchObject([{ label: "Drug", spans: 10 }]);
+});
+
+test("a long list of names beside two sentences finds other names, and nothing else", async () => {
+  const family = "Berg Costa Dahl Evans Fuchs Gray Ito Khan Lund Novak".split(" ");
+  const names = "Anna Ben Carla David Eva Omar".split(" ").flatMap((first) => family.map((last) => `${first} ${last}`));
+  const model = await taught(["We said [Mira Holm]{Person} left on Friday.", "The library opens at nine."], {
+    terms: termsOf("Person", names.join(", ")),
+  });
+  expect(await marks(model, "Police arrested Karl Brandt and quit.")).toEqual(["Karl Brandt/Person"]);
+  expect(await marksIn(model, NOTHING)).toEqual([]);
+});
+
+test("a term with a stop in it is found whole in a long paragraph", async () => {
+  const model = await taught([], { encoder: tiny(), terms: termsOf("Org", "Yahoo! Japan") });
+  const text = `${"It rained all day. ".repeat(25)}She left Yahoo! Japan in May.`;
+  expect(await marks(model, text, { threshold: 1 })).toEqual(["Yahoo! Japan/Org"]);
+});
+
+test("one unlabelled word hardly moves the bar", async () => {
+  const bars = [];
+  for (const unlabelled of [[], ["Hello"]]) {
+    const out = join(scratch(), "model");
+    await taught(EVENTS.slice(0, 3), { encoder: tiny(), unlabelled, out });
+    bars.push(JSON.parse(readFileSync(join(out, "spanlearn.json"), "utf8")).heads[0].bar);
+  }
+  expect(bars[1]).toBeCloseTo(bars[0], 3);
+});
+
+test("a copy of the default encoder teaches the same model under any name", async () => {
+  const encoder = join(scratch(), "copy");
+  await pull("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", { out: encoder });
+  const [usual, copied] = [await taught(EVENTS.slice(0, 5)), await taught(EVENTS.slice(0, 5), { encoder })];
+  const answer = await usual.tag("Guards detained the driver.");
+  expect(answer.spans).toHaveLength(1);
+  expect(await copied.tag(answer.text)).toEqual(answer);
+});
+
 test("episodes of teach beat string matching where the triggers vary", async () => {
   const size = { ways: 2, shots: 2, episodes: 20, threads: 1 };
   const [learned, matched] = [
@@ -223,7 +268,10 @@ test("of overlapping spans the longest is learned, and the rest are counted", as
     encoder: tiny(),
     onProgress,
   });
-  expect([model.labels, notes]).toEqual([["Group"], [expect.stringMatching(/overlap.*: 2/)]]);
+  expect([model.labels, notes]).toEqual([
+    ["Group"],
+    [expect.stringMatching(/overlap.*: 2/), expect.stringMatching(/Not learned.*"Place", "Sing"/)],
+  ]);
 });
 
 describe("adding to a model of names", () => {
@@ -256,6 +304,13 @@ describe("adding to a model of names", () => {
       ["City", 3],
       ["Person", 4],
     ]);
+  });
+
+  test("a text that is given again with no mark, beside other labels, is told to keep its marks", async () => {
+    const notes = [];
+    const onProgress = ({ message }) => message && notes.push(message);
+    await added(["I wrote to Jordan and thanked him.", "She [quit]{Resign}."], { encoder: tiny(), onProgress });
+    expect(notes).toEqual([expect.stringMatching(/keep their marks.*: 1/)]);
   });
 
   test("one-word terms are matched as names, word for word, under their new label", async () => {

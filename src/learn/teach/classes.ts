@@ -5,7 +5,8 @@ import { classCountOf } from "../../heads/class-choice.js";
 import { settleClasses, type Trial } from "../../heads/class-ridge.js";
 import { asWords } from "../../heads/label-names.js";
 import type { Ridge, RidgeSolver } from "../../heads/ridge.js";
-import { evenlySpaced, type Row, SOURCES, vectorsOf } from "../../heads/ridge-rows.js";
+import { type Row, SOURCES, vectorsOf } from "../../heads/ridge-rows.js";
+import { evenlySpaced, fairlySpaced } from "../../lists.js";
 import type { SolvedClassifier } from "../../model/taught.js";
 import type { Watch } from "../../progress.js";
 import { BACKGROUND } from "../../text/background.js";
@@ -34,7 +35,6 @@ export async function fitClasses(
 ): Promise<FittedClassifier> {
   const labels = [...new Set(examples.flatMap(({ classes }) => classes))].sort();
   const having = labels.map((label) => examples.flatMap(({ classes }, at) => (classes.includes(label) ? [at] : [])));
-  const ofEach = (most: number): number[] => [...new Set(having.flatMap((own) => evenlySpaced(own, most)))];
 
   // A class that every example has would be given to every text.
   const everyday = having.some((own) => own.length === examples.length) ? BACKGROUND : [];
@@ -48,11 +48,12 @@ export async function fitClasses(
   const rows = all.map(
     ({ classes }, at): Row => ({ vector: read[at], on: classes.map((label) => labels.indexOf(label)), noise }),
   );
-  const sources = ofEach(Math.ceil(SOURCES / labels.length));
+  const sources = [...new Set(fairlySpaced(having, SOURCES))];
   for (const [column, at] of sources.entries()) rows[at].source = column;
 
   const lacking = labels.map((_, column) => rows.findIndex(({ on }) => !on.includes(column)));
-  const tried = [...new Set([...evenlySpaced([...rows.keys()], TRIALS.all), ...ofEach(TRIALS.ofEach), ...lacking])];
+  const ofEach = having.flatMap((own) => evenlySpaced(own, TRIALS.ofEach));
+  const tried = [...new Set([...evenlySpaced([...rows.keys()], TRIALS.all), ...ofEach, ...lacking])];
   const names = (await vectors.readWhole(labels.map(asWords), { signal: watch.signal })).map(
     (vector, column): Row => ({ vector, on: [column], noise: NAME_NOISE * noise }),
   );

@@ -4,6 +4,20 @@ import type { Range } from "../../text/document.js";
 import { splitRuns } from "../../text/words.js";
 import { labelsOf } from "../examples.js";
 
+/** Whether a span looks like a name. A word that opens a sentence has a capital whatever it is, so is no sure sign. */
+interface Vote {
+  isName: boolean;
+  isSure: boolean;
+}
+
+/** The weight of a vote that is not sure. */
+const DOUBTFUL = 0.25;
+
+/** `stepped down` and `laid off`, but also `hard rock`. */
+const PHRASAL_VERB = /^\p{Ll}+ \p{Ll}{2,4}$/u;
+
+const BEFORE_SENTENCE = /(?:^|[.!?:\n])[\s\p{P}]*$/u;
+
 /** Labels that one head learns, from the examples in which they were looked for. */
 export interface Group {
   kind: TaughtKind;
@@ -36,15 +50,19 @@ export function groupLabels(examples: KeptExample[]): Group[] {
 }
 
 function phraseShare(examples: KeptExample[], label: string): number {
-  const verdicts = examples.flatMap((example) =>
-    example.spans.filter((span) => span.label === label).map((span) => looksLikeName(example, span)),
+  const votes = examples.flatMap((example) =>
+    example.spans.filter((span) => span.label === label).map((span) => voteOf(example, span)),
   );
-  return verdicts.filter(Boolean).length / verdicts.length;
+  const weightOf = (some: Vote[]): number => some.reduce((sum, { isSure }) => sum + (isSure ? 1 : DOUBTFUL), 0);
+  return weightOf(votes.filter(({ isName }) => isName)) / weightOf(votes);
 }
 
-/** It has several words, as a run without spaces soon will; or a digit; or a capital that opens no sentence. */
-function looksLikeName({ text, isTerm }: KeptExample, { start, end }: Range): boolean {
-  const runs = splitRuns(text, { start, end });
-  if (runs.length > 1 || runs.some(({ unspaced }) => unspaced)) return true;
-  return /[\p{Lu}\p{Nd}]/u.test(text.slice(start === 0 && !isTerm ? 1 : start, end));
+/** A name has a digit or a capital, or several words, as a run without spaces soon will. */
+function voteOf({ text, isTerm }: KeptExample, { start, end }: Range): Vote {
+  const [marked, runs] = [text.slice(start, end), splitRuns(text, { start, end })];
+  if (PHRASAL_VERB.test(marked)) return { isName: false, isSure: false };
+  if (runs.length > 1 || runs.some(({ unspaced }) => unspaced)) return { isName: true, isSure: true };
+  const opensSentence = !isTerm && BEFORE_SENTENCE.test(text.slice(Math.max(0, start - 8), start));
+  const isName = /[\p{Lu}\p{Nd}]/u.test(marked);
+  return { isName, isSure: !(opensSentence && /^\p{Lu}[\p{Ll}\p{M}]*$/u.test(marked)) };
 }

@@ -2,7 +2,7 @@ import type { Values } from "../../engine/tensor.js";
 import { throwIfAborted } from "../../errors.js";
 import { chooseClasses, classesAtThreshold } from "../../heads/class-ridge.js";
 import type { Predict } from "../../heads/ridge.js";
-import { evenlySpaced } from "../../heads/ridge-rows.js";
+import { evenlySpaced } from "../../lists.js";
 import { SpanScorer } from "../../metrics/spans.js";
 import { atThreshold, TAUGHT_HEADS } from "../../model/taught.js";
 import type { LeftOut } from "../../options.js";
@@ -79,7 +79,9 @@ export async function scoreLeftOut(
 
   const ofSpans = heads.flatMap((head) =>
     head.settings.labels.map((label): LeftOut => {
-      const count = head.lessons.flatMap(({ spans }) => spans).filter((span) => span.label === label).length;
+      const count = [...head.lessons, ...head.terms]
+        .flatMap(({ spans }) => spans)
+        .filter((span) => span.label === label).length;
       return { label, ...judged(count, shortLessons(head, label).length > 1 ? bySpan[label].f1 : null) };
     }),
   );

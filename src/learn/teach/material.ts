@@ -1,9 +1,8 @@
 import { SpanlearnError } from "../../errors.js";
 import { classCountOf } from "../../heads/class-choice.js";
-import { evenlySpaced } from "../../heads/ridge-rows.js";
+import { groupBy } from "../../lists.js";
 import type { KeptExample } from "../../model/taught.js";
 import type { ClassExample, Example, Span } from "../../text/document.js";
-import { splitPassages } from "../../text/passages.js";
 import { labelsOf, mergeExamples } from "../examples.js";
 
 /** Every word's vector is held while solving: about 3 kB each. */
@@ -15,16 +14,14 @@ const MOST_CLASSED_CHARACTERS = 10_000_000;
 /** More than this is likely a column of names or numbers, taken for classes by mistake. */
 const MOST_CLASSES = 1000;
 
-/** More unlabelled text than this takes longer and teaches no more. */
-const UNLABELLED_PASSAGES = 300;
-
 /**
  * Joins new examples and terms to those of an earlier model. The new examples speak only for the labels that they have,
  * since whoever adds a label seldom marks the old ones again. With no span at all, they correct every label.
  * A text that is given again replaces its earlier marks of those labels, and any that its new marks overlap.
  */
 export function keepExamples(examples: Example[], terms: Example[] = [], earlier: KeptExample[] = []): KeptExample[] {
-  const fresh = labelsOf([...examples, ...terms]);
+  const isUnmarked = examples.length > 0 && labelsOf(examples).length === 0;
+  const fresh = labelsOf([...(isUnmarked ? earlier : []), ...examples, ...terms]);
   const labels = fresh.length > 0 ? fresh : labelsOf(earlier);
   if (labels.length === 0) return [];
   const marksOf = new Map(mergeExamples([...examples, ...terms]).map(({ text, spans }) => [text, spans]));
@@ -38,7 +35,6 @@ export function keepExamples(examples: Example[], terms: Example[] = [], earlier
     ...terms.map((term) => ({ ...term, labels, isTerm: true })),
   ];
 
-  checkSize(all, MOST_CHARACTERS);
   if (!all.some(({ spans }) => spans.length > 0)) {
     throw new SpanlearnError(
       "bad-data",
@@ -51,8 +47,22 @@ export function keepExamples(examples: Example[], terms: Example[] = [], earlier
     about.set(text, { labels: [...new Set([...(about.get(text)?.labels ?? []), ...labels])].sort(), isTerm });
   }
   // Sorted, so that nothing depends on the order in which they were given.
-  const merged = mergeExamples(all).sort((a, b) => (a.text < b.text ? -1 : 1));
+  const merged = byMajority(all).sort((a, b) => (a.text < b.text ? -1 : 1));
+  checkSize(merged, MOST_CHARACTERS);
   return merged.map((example) => ({ ...example, labels, ...about.get(example.text) }));
+}
+
+/** Joins the copies of each text. Where they give the same words different labels, the outnumbered marks go. */
+function byMajority(examples: Example[]): Example[] {
+  return [...groupBy(examples, ({ text }) => text)].map(([text, copies]) => {
+    const marks = copies.flatMap(({ spans }) => spans);
+    const spans = [...groupBy(marks, ({ start, end }) => `${start} ${end}`).values()].flatMap((rivals) => {
+      const byLabel = [...groupBy(rivals, ({ label }) => label).values()];
+      const most = Math.max(...byLabel.map(({ length }) => length));
+      return byLabel.filter(({ length }) => length === most).map(([span]) => span);
+    });
+    return { text, spans };
+  });
 }
 
 /** Joins new classed texts to those of an earlier model. A text that is given again replaces its earlier classes. */
@@ -90,13 +100,5 @@ function checkSize(examples: { text: string }[], most: number): void {
   throw new SpanlearnError(
     "bad-data",
     `The examples have ${size} characters, and teach takes ${most}. Use train for a corpus of this size.`,
-  );
-}
-
-export function sampleUnlabelled(texts: string[]): string[] {
-  const passages = texts.flatMap((text) => splitPassages(text).map(({ start, end }) => text.slice(start, end).trim()));
-  return evenlySpaced(
-    [...new Set(passages)].filter((passage) => passage !== "" && passage.length < 1000),
-    UNLABELLED_PASSAGES,
   );
 }

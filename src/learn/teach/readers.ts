@@ -1,5 +1,5 @@
 import { WINDOW_PIECES } from "../../encoder/batches.js";
-import type { Encoder } from "../../encoder/encoder.js";
+import { type Encoder, WEIGHTS_FILE } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { WordVectors } from "../../encoder/word-vectors.js";
 import type { Material } from "../../heads/taught-head.js";
@@ -10,14 +10,19 @@ import { openNamedEncoder } from "../encoders.js";
 
 export type HeadKind = TaughtEntry["kind"];
 
-/** An encoder, and the first and last of its layers to average, in twelfths of its depth. */
 export interface Reader {
   open(): Promise<Encoder>;
+  manner(): Promise<Manner>;
+}
+
+interface Manner {
+  /** The first and last of an encoder's layers to average, in twelfths of its depth. */
   twelfths: [number, number];
   handicap: Material["handicap"];
 }
 
-type Manner = Omit<Reader, "open">;
+/** The weights of the default encoder for words, by which a copy is known under any name. */
+const WORD_ENCODER_SHA256 = "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b";
 
 /** The middle layers know most about where a name begins and ends. */
 const PHRASES: Manner = { twelfths: [5, 10], handicap: 0 };
@@ -49,16 +54,19 @@ export function chooseReaders(
   };
   const forWords = name ?? WORD_ENCODER;
   const open = earlier["word-ridge"] ?? earlier["class-ridge"] ?? opener(forWords);
-  const knowsMeaning = /paraphrase|sentence-transformers/.test(forWords);
+  const knowsMeaning = async (): Promise<boolean> =>
+    /paraphrase|sentence-transformers/.test(forWords) ||
+    (await (await open()).source.sha256(WEIGHTS_FILE)) === WORD_ENCODER_SHA256;
   return {
-    "word-ridge": { open, ...(knowsMeaning ? WORDS_BY_MEANING : WORDS) },
-    "class-ridge": { open, ...(knowsMeaning ? TEXTS_BY_MEANING : TEXTS) },
-    "phrase-ridge": { open: earlier["phrase-ridge"] ?? opener(name ?? DEFAULT_ENCODER), ...PHRASES },
+    "word-ridge": { open, manner: async () => ((await knowsMeaning()) ? WORDS_BY_MEANING : WORDS) },
+    "class-ridge": { open, manner: async () => ((await knowsMeaning()) ? TEXTS_BY_MEANING : TEXTS) },
+    "phrase-ridge": { open: earlier["phrase-ridge"] ?? opener(name ?? DEFAULT_ENCODER), manner: async () => PHRASES },
   };
 }
 
-export async function compileReader({ open, twelfths }: Reader, compute: Compute): Promise<WordVectors> {
+export async function compileReader({ open, manner }: Reader, compute: Compute): Promise<WordVectors> {
   const encoder = await open();
+  const { twelfths } = await manner();
   const [first, last] = twelfths.map((share) => Math.ceil((share * encoder.config.layerCount) / 12));
   const layers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   return WordVectors.compile(encoder, layers, WINDOW_PIECES, compute);

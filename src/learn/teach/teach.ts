@@ -1,6 +1,7 @@
 import { type Encoder, openEncoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
+import { quote } from "../../formats/problems.js";
 import type { RidgeWeights } from "../../heads/ridge.js";
 import { openSource } from "../../hub/source.js";
 import { checkDestination } from "../../model/folder.js";
@@ -12,9 +13,10 @@ import { taggerOf } from "../../model/taught-model.js";
 import type { TeachOptions } from "../../options.js";
 import type { Watch } from "../../progress.js";
 import type { ClassExample, Example } from "../../text/document.js";
+import { labelsOf, mergeExamples } from "../examples.js";
 import type { FittedClassifier } from "./classes.js";
 import { scoreLeftOut } from "./left-out.js";
-import { keepClassExamples, keepExamples, sampleUnlabelled } from "./material.js";
+import { keepClassExamples, keepExamples } from "./material.js";
 import { chooseReaders } from "./readers.js";
 import { type Fitted, Teacher } from "./teacher.js";
 
@@ -32,12 +34,13 @@ export async function teach(given: Example[], options: TeachSettings): Promise<T
       "bad-data",
       "These examples take back every class that the model had. Give a text a class.",
     );
-  const unlabelled = examples.length > 0 ? sampleUnlabelled(options.unlabelled) : [];
+  const unlabelled = examples.length > 0 ? options.unlabelled : [];
 
   const chosenEncoder = encoder ?? earlier?.chosenEncoder;
   const readers = chooseReaders(chosenEncoder, options, encoder === undefined ? earlier?.openers : {});
   const teacher = new Teacher(readers, options);
   const heads = await teacher.teach(examples, unlabelled);
+  noteSurprises([...given, ...terms], examples, heads, options);
   const classifier = await teacher.teachClasses(classified);
   const tagger = await finishTeaching(
     { heads, examples, classifier },
@@ -47,6 +50,22 @@ export async function teach(given: Example[], options: TeachSettings): Promise<T
   await teacher.release();
   if (out !== undefined) await saveTagger(tagger, out, options);
   return tagger;
+}
+
+/** Tells where the model differs from what someone would expect of the examples that they just gave. */
+function noteSurprises(given: Example[], kept: KeptExample[], heads: Fitted[], { onProgress }: Watch): void {
+  const note = (message: string): void => onProgress?.({ stage: "note", message });
+  const lost = labelsOf(given).filter((label) => !heads.some(({ settings }) => settings.labels.includes(label)));
+  if (lost.length > 0)
+    note(`Not learned, since a longer or commoner mark overlaps each of their spans: ${lost.map(quote).join(", ")}.`);
+  const marked = new Set(kept.filter(({ spans }) => spans.length > 0).map(({ text }) => text));
+  const uncorrected = mergeExamples(given).filter(({ text, spans }) => spans.length === 0 && marked.has(text));
+  if (uncorrected.length > 0) {
+    note(
+      `Texts given again with no mark, which keep their marks of other labels: ${uncorrected.length}. ` +
+        "To take those back, give the texts on their own.",
+    );
+  }
 }
 
 /** Makes a model that can be saved, and that outlives its teacher, of what a teacher gave. */
@@ -62,7 +81,7 @@ export async function finishTeaching(
   // Only the weights are kept: the lessons' vectors can be large.
   const weightsOf = ({ landmarks, outputs, influences }: RidgeWeights) => ({ landmarks, outputs, influences });
   const taught = {
-    heads: heads.map(({ problems, lessons, ridges, ...head }) => ({ ...head, ridges: ridges.map(weightsOf) })),
+    heads: heads.map(({ problems, lessons, terms, ridges, ...head }) => ({ ...head, ridges: ridges.map(weightsOf) })),
     examples,
     classifier: classifier && { ...classifier, ridge: weightsOf(classifier.ridge) },
   };

@@ -2,8 +2,9 @@ import type { Compute } from "../../encoder/inference.js";
 import type { WordVectors } from "../../encoder/word-vectors.js";
 import { cubic, type Kernel } from "../../heads/kernels.js";
 import { type Ridge, RidgeSolver } from "../../heads/ridge.js";
-import { evenlySpaced, SOURCES } from "../../heads/ridge-rows.js";
+import { SOURCES } from "../../heads/ridge-rows.js";
 import type { Lesson, Problem } from "../../heads/taught-head.js";
+import { fairlySpaced } from "../../lists.js";
 import { type KeptExample, type SolvedHead, type SourceSpan, TAUGHT_HEADS } from "../../model/taught.js";
 import type { Watch } from "../../progress.js";
 import { rangeOfWords } from "../../text/align.js";
@@ -14,12 +15,14 @@ import { centreOf } from "./centre.js";
 import { type FittedClassifier, fitClasses } from "./classes.js";
 import { type Group, groupLabels } from "./groups.js";
 import { compileReader, type HeadKind, type Reader } from "./readers.js";
+import { sentencesForTerms } from "./term-sentences.js";
 
 /** A solved head, with what it takes to score it on lessons that are left out. */
 export interface Fitted extends SolvedHead {
   ridges: Ridge[];
   problems: Problem[];
   lessons: Lesson[];
+  terms: Lesson[];
 }
 
 /** Solves for heads. It loads an encoder when a label first needs it, and can go on to teach other examples. */
@@ -74,26 +77,25 @@ export class Teacher {
     const lessons = readings.map((reading, index): Lesson => ({ ...reading, spans: passages[index].spans }));
 
     const marked = lessons.flatMap(({ spans }, index) => spans.map((span) => ({ span, passage: passages[index] })));
-    const named = labels.flatMap((label) =>
-      evenlySpaced(
-        marked.filter(({ span }) => span.label === label),
-        Math.ceil(SOURCES / labels.length),
-      ),
-    );
-    const sources = named.map(({ span, passage }, column): SourceSpan => {
+    const byLabel = labels.map((label) => marked.filter(({ span }) => span.label === label));
+    const sources = fairlySpaced(byLabel, SOURCES).map(({ span, passage }, column): SourceSpan => {
       span.source = column;
       return { example: used[passage.example], ...rangeOfWords(passage.words, span), label: span.label };
     });
 
     const isTerm = (index: number): boolean => Boolean(examples[passages[index].example].isTerm);
     const head = TAUGHT_HEADS[kind];
+    const sentences = lessons.filter((_, index) => !isTerm(index));
+    const terms = lessons.flatMap((lesson, index) =>
+      isTerm(index) ? [{ ...lesson, text: examples[passages[index].example].text }] : [],
+    );
     const material = {
       labels,
-      lessons: lessons.filter((_, index) => !isTerm(index)),
-      terms: lessons.filter((_, index) => isTerm(index)),
+      lessons: sentences,
+      terms: [...terms, ...(await sentencesForTerms(terms, sentences, vectors, this.options))],
       read: (texts: string[]) => vectors.readEach(texts, this.options),
       rivals: await this.#lessonsOf(rivals, all, vectors),
-      handicap: this.readers[kind].handicap,
+      handicap: (await this.readers[kind].manner()).handicap,
       unlabelled,
     };
     const solver = await this.#solverFor(head.kernel);
@@ -103,7 +105,7 @@ export class Teacher {
     const ridges: Ridge[] = [];
     const explained = this.options.explain === false ? undefined : problems.at(-1);
     for (const problem of problems) ridges.push(await solve(problem, problem === explained ? sources.length : 0));
-    return { kind, settings, vectors, ridges, sources, problems, lessons: material.lessons };
+    return { kind, settings, vectors, ridges, sources, problems, lessons: sentences, terms };
   }
 
   async #solverFor(kernel: Kernel): Promise<RidgeSolver> {
