@@ -1,26 +1,35 @@
 import type { Placed } from "../formats/format.js";
+import type { LabelChoice } from "../formats/labels.js";
 import type { Answered } from "../metrics/scoreboard.js";
 import type { TagOptions } from "../options.js";
 import type { Document } from "../text/document.js";
 import type { Model } from "./model.js";
 
+/** Gold data after `--labels` and `--map-labels`. */
+export type Chosen = Placed & Pick<Answered, "hasOtherClasses">;
+
+export function chooseGold(choice: LabelChoice, given: Document, place: string): Chosen {
+  const document = choice.apply(given);
+  return { document, place, hasOtherClasses: Boolean(given.classes?.length) && document.classes?.length === 0 };
+}
+
 /** Tags the documents that have labels of a kind that the model gives. Those of another kind are not in `gold`. */
 export async function* answersOf(
   model: Model,
-  documents: AsyncIterable<Placed>,
+  documents: AsyncIterable<Chosen>,
   options: TagOptions,
 ): AsyncGenerator<Answered> {
   async function* labelled(): AsyncGenerator<Document> {
-    for await (const { document, place } of documents) {
+    for await (const { document, place, hasOtherClasses } of documents) {
       const spans = model.spanLabels.length > 0 ? document.spans : undefined;
       const classes = model.classLabels.length > 0 ? document.classes : undefined;
-      if (spans || classes) yield { text: document.text, place, gold: { spans, classes } };
+      if (spans || classes) yield { text: document.text, place, hasOtherClasses, gold: { spans, classes } };
     }
   }
   // The model may have been loaded with other defaults.
   for await (const tagged of model.tagAll(labelled(), { ...options, allClasses: false, explain: false })) {
-    const { text, spans, classes, place, gold } = tagged as Document & Pick<Answered, "place" | "gold">;
-    yield { text, place, gold, predicted: { spans, classes } };
+    const { text, spans, classes, place, hasOtherClasses, gold } = tagged as Document & Omit<Answered, "predicted">;
+    yield { text, place, hasOtherClasses, gold, predicted: { spans, classes } };
   }
 }
 

@@ -1,13 +1,13 @@
 import { SpanlearnError } from "../errors.js";
-import type { Placed } from "../formats/format.js";
 import { documentsOf } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
 import { ORIGINS } from "../formats/origin.js";
 import type { Scores } from "../metrics/counts.js";
+import type { History } from "../metrics/history.js";
 import type { Answered } from "../metrics/scoreboard.js";
 import type { Examples, TagOptions } from "../options.js";
 import { REPORT_OPTIONS } from "../report/report-file.js";
-import { answersOf, foreignLabels, renamed } from "./answers.js";
+import { answersOf, type Chosen, chooseGold, foreignLabels, renamed } from "./answers.js";
 import { checkAgainst, oneOf, pick, SPAN_OPTIONS } from "./check-options.js";
 import type { Model } from "./model.js";
 import { inGroups } from "./read-ahead.js";
@@ -34,16 +34,16 @@ export async function evaluate(model: Model, data: Examples, options: EvaluateOp
   }
   const choice = new LabelChoice(options.mapLabels, options.labels);
   const met = { documents: 0, spans: 0, classes: 0 };
-  async function* documents(): AsyncGenerator<Placed> {
+  async function* documents(): AsyncGenerator<Chosen> {
     for await (const document of documentsOf(data, "document", "markup", options)) {
       met.documents++;
       if (document.spans) met.spans++;
       if (document.classes) met.classes++;
-      yield { document: choice.apply(document), place: ORIGINS.get(document)?.place ?? `document ${met.documents}` };
+      yield chooseGold(choice, document, ORIGINS.get(document)?.place ?? `document ${met.documents}`);
     }
   }
 
-  const { history } = model;
+  const history = model.history && { ...model.history, counts: chosenCounts(model.history, options) };
   const settings = { ...model.settings, ...(options.threshold !== undefined && { threshold: options.threshold }) };
   return scoreAndReport(options, { settings, history }, async (board, note) => {
     const answers = answersOf(model, documents(), tagging);
@@ -66,6 +66,18 @@ export async function evaluate(model: Model, data: Examples, options: EvaluateOp
     }
     return units;
   });
+}
+
+/** The training data's counts, under the labels that are scored. */
+function chosenCounts({ counts }: History, { mapLabels, labels }: ScoreOptions): History["counts"] {
+  const joined = new Map<string, History["counts"][number]>();
+  for (const { unit, label: own, count } of counts) {
+    const [label] = renamed([own], mapLabels);
+    const key = `${unit} ${label}`;
+    if (!labels || labels.includes(label))
+      joined.set(key, { unit, label, count: count + (joined.get(key)?.count ?? 0) });
+  }
+  return [...joined.values()];
 }
 
 async function* withWords(model: Model, answers: AsyncIterable<Answered>): AsyncGenerator<Answered> {

@@ -9,6 +9,7 @@ import type { Answered, Unit } from "../metrics/scoreboard.js";
 import type { Progress } from "../progress.js";
 import { REPORT_OPTIONS } from "../report/report-file.js";
 import type { Document, Many } from "../text/document.js";
+import { chooseGold } from "./answers.js";
 import { checkAgainst, pick } from "./check-options.js";
 import { type ScoreOptions, scoreAndReport } from "./scoring.js";
 
@@ -75,12 +76,8 @@ async function* pairs(
       const { text } = wanted;
       const place = `document ${++count}`;
       if (answer.text !== text) throw badData(`${difference(text, answer.text, place)} ${SAME_TEXTS}`);
-      yield {
-        text,
-        place: ORIGINS.get(wanted)?.place ?? place,
-        gold: choice.apply(wanted),
-        predicted: choice.apply(answer),
-      };
+      const { document, ...about } = chooseGold(choice, wanted, ORIGINS.get(wanted)?.place ?? place);
+      yield { text, ...about, gold: document, predicted: choice.apply(answer) };
     }
     if (!(await answers.next()).done) {
       throw badData(`The gold data ends after ${count} document(s), but there are more predictions. ${SAME_TEXTS}`);

@@ -1,6 +1,6 @@
 import type { Class, Word } from "../text/document.js";
 import { ClassScorer } from "./classes.js";
-import type { LabelCounts, Scores } from "./counts.js";
+import { LabelCounts, type Scores } from "./counts.js";
 import type { Labels } from "./mistakes.js";
 import { PieceScorer } from "./pieces.js";
 import { SpanScorer } from "./spans.js";
@@ -15,6 +15,8 @@ export interface Answered {
   predicted: Labels;
   /** Present where pieces are scored. */
   words?: Word[];
+  /** Set where the text has gold classes, but none of those that are scored. */
+  hasOtherClasses?: boolean;
 }
 
 /** Hears what each document adds to each unit's counts. */
@@ -28,7 +30,7 @@ export class Scoreboard {
   constructor(private readonly observe?: Observer) {}
 
   add(answered: Answered): void {
-    const { gold, predicted, words } = answered;
+    const { gold, predicted, words, hasOtherClasses } = answered;
     const { spans, pieces, classes } = this.#scorers;
     const tell = (unit: Unit, added: LabelCounts): void => {
       this.#met.add(unit);
@@ -36,7 +38,11 @@ export class Scoreboard {
     };
     if (gold.spans) tell("spans", spans.add(gold.spans, predicted.spans ?? []));
     if (gold.spans && words) tell("pieces", pieces.add(gold.spans, predicted.spans ?? [], words));
-    if (gold.classes) tell("classes", classes.add(namesOf(gold.classes), namesOf(predicted.classes ?? [])));
+    if (!gold.classes) return;
+    const found = namesOf(predicted.classes ?? []);
+    // Such a text may well have got the wrong one of the other classes, so it cannot count as right.
+    const isUnjudged = hasOtherClasses && found.length === 0;
+    tell("classes", isUnjudged ? new LabelCounts() : classes.add(namesOf(gold.classes), found));
   }
 
   /** The units that were scored, the leading one first. One with no label on either side gives way to one with some. */

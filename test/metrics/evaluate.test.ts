@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/library/evaluate.js";
 import { score } from "../../src/library/score.js";
+import { scratch } from "../fixtures.js";
 import { listen } from "../formats/scratch.js";
 import { marked, replay } from "./replay.js";
 
@@ -35,6 +38,14 @@ describe.each([
     expect(notes).toContainEqual(expect.stringMatching(/classes are not scored/));
   });
 
+  test("leaves out of the accuracy a text whose classes are not chosen, on either side", async () => {
+    const classed = (...rows) =>
+      rows.map((row, index) => ({ text: `${index}`, classes: row.map((label) => ({ label })) }));
+    const gold = classed(["a"], ["a"], ["b"], ["b"], ["b"], []);
+    const answers = classed(["a"], [], ["a"], [], [], []);
+    expect(await measure(gold, answers, { labels: ["a"] })).toMatchObject({ accuracy: 2 / 4 });
+  });
+
   test("refuses an unknown option", async () => {
     await expect(measure(GOLD, ANSWERS, { reprot: "a.html" })).rejects.toMatchObject({ code: "bad-option" });
   });
@@ -43,6 +54,16 @@ describe.each([
 test("score does not take gold labels that tag passed on for a perfect answer", async () => {
   const tagged = GOLD.map((document) => ({ ...document, classes: [{ label: "sport", score: 0.7 }] }));
   expect(await score(GOLD, tagged)).toMatchObject({ f1: 1 / 2, accuracy: 1 / 2 });
+});
+
+test("a report counts the training data under the labels that are scored", async () => {
+  const counts = Object.entries({ PER: 30, LOC: 12, ORG: 7 }).map(([label, count]) => ({ label, unit: "span", count }));
+  const model = replay(only("spans", ANSWERS), { history: { stepsInEpoch: 1, loss: [], dev: [], counts } });
+  const report = join(scratch(), "report.html");
+  await evaluate(model, GOLD, { mapLabels: { PER: "Name", LOC: "Name" }, labels: ["Name"], report });
+  const text = readFileSync(report, "utf8").replace(/(<[^>]+>|\s)+/g, " ");
+  expect(text).toMatch(/ Name 2 \d+ 42 /);
+  expect(text).not.toContain("ORG");
 });
 
 test("score renames and chooses labels on both sides", async () => {

@@ -7,13 +7,13 @@ import { alignSpans } from "../../text/align.js";
 import type { Span } from "../../text/document.js";
 import { tagsOfSpans } from "../../text/tags.js";
 import { splitRuns } from "../../text/words.js";
-import type { Labelled } from "./corpus.js";
+import type { Labelled, LabelSets } from "./corpus.js";
 
 /**
- * Scores a model on dev data, for the span labels in `marked` only: no one looked for any that it kept from an earlier
- * model. With spans and classes, each figure is the mean of the two. The accuracy of spans is that of the words' tags.
+ * Scores a model on dev data, leaving out its answers for the labels in `unscored`.
+ * With spans and classes, each figure is the mean of the two. The accuracy of spans is that of the words' tags.
  */
-export async function scoreDev(tagger: Tagger, dev: Labelled[], marked: string[], { signal }: Watch) {
+export async function scoreDev(tagger: Tagger, dev: Labelled[], unscored: LabelSets, { signal }: Watch) {
   const texts = [...new Set(dev.map(({ text }) => text))];
   const found = new Map((await tagger.tag(texts, { signal })).map((answer, index) => [texts[index], answer]));
   const [spans, classes] = [new SpanScorer(), new ClassScorer()];
@@ -23,12 +23,12 @@ export async function scoreDev(tagger: Tagger, dev: Labelled[], marked: string[]
     if (gold.classes && answer.classes) {
       classes.add(
         gold.classes,
-        answer.classes.map(({ label }) => label),
+        answer.classes.map(({ label }) => label).filter((label) => !unscored.text.includes(label)),
       );
       counts.classed++;
     }
     if (!gold.spans || !answer.spans) continue;
-    const predicted = answer.spans.filter(({ label }) => marked.includes(label));
+    const predicted = answer.spans.filter(({ label }) => !unscored.span.includes(label));
     spans.add(gold.spans, predicted);
     const words = splitRuns(gold.text, { start: 0, end: gold.text.length });
     const [wanted, given] = [gold.spans, predicted].map((some: Span[]) =>

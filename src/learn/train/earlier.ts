@@ -1,84 +1,89 @@
+import { basename } from "node:path";
 import type { Config } from "../../encoder/config.js";
 import { type Encoder, openEncoder } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
 import type { ClassCount } from "../../heads/class-choice.js";
-import { openSource } from "../../hub/source.js";
+import { openSource, type Source } from "../../hub/source.js";
 import { classLayersOf, type Design, designOf, foreignDesign, taskOf } from "../../model/design.js";
 import { loadTagger } from "../../model/load.js";
-import { isTaught, isTrained, readManifest } from "../../model/manifest.js";
+import { isEpisodic, isTaught, isTrained, readManifest } from "../../model/manifest.js";
+import { readRecord } from "../../model/taught-files.js";
 import { TrainedTagger } from "../../model/trained-tagger.js";
 import type { Watch } from "../../progress.js";
-import { withoutOverlaps } from "../../text/overlaps.js";
-import { type Labelled, labelsIn } from "./corpus.js";
+import type { Found } from "../../text/document.js";
+import { longestOf } from "../../text/overlaps.js";
+import { parseTag } from "../../text/tags.js";
+import type { Labelled } from "./corpus.js";
+import type { Recipe } from "./recipes.js";
+
+/** What a taught model was told of one text. `labels` are the span labels that were looked for in it. */
+export type Held = Omit<Labelled, "text"> & { labels?: string[]; isTerm?: boolean };
 
 /** What `--from` starts with. */
 export interface Earlier {
+  /** A Hub name, or a folder's own name without the path to it. */
+  name: string;
   /** A taught model has no weights that training could go on with, and a bare encoder has no head. */
   encoder?: Encoder;
+  /** That of an episodes model has a mix and no head. */
   design?: Design;
   spanLabels: string[];
   classLabels: string[];
   classCount?: ClassCount;
-  /** Adds the model's own answers, for those of its labels that the new data does not look for. */
-  complete(data: Labelled[]): Promise<Labelled[]>;
+  /** A taught model's examples, by their texts. */
+  held: Map<string, Held>;
+  /** Gives the model's own answers, once. */
+  tag(texts: string[]): Promise<Found[]>;
 }
 
 export async function openEarlier(
   model: string,
-  wordRule: number,
+  { wordRule, hasOldDataRules }: Recipe,
   options: Compute & Watch & { encoder?: string },
 ): Promise<Earlier> {
   const source = await openSource(model, options);
+  const name = source.commit ? source.name : basename(source.name);
   const manifest = await readManifest(source);
   const encoder = manifest?.heads.some(isTaught) ? undefined : await openEncoder(source, wordRule);
   if (encoder && options.encoder !== undefined) {
     throw new SpanlearnError("bad-option", `${model} has an encoder of its own. Leave out --encoder.`);
   }
+  const held = encoder || hasOldDataRules ? new Map() : await readHeld(source);
   const hasHead = manifest ? manifest.heads.some(isTrained) : encoder && taskOf(encoder.config);
-  if (encoder && !hasHead) return { encoder, spanLabels: [], classLabels: [], complete: async (data) => data };
+  if (encoder && !hasHead) {
+    const mix = hasOldDataRules ? undefined : manifest?.heads.find(isEpisodic)?.mix;
+    const design = manifest && mix && { mix, windowPieces: manifest.windowPieces };
+    return {
+      name,
+      encoder,
+      design,
+      spanLabels: [],
+      classLabels: [],
+      held,
+      tag: async (texts) => texts.map(() => ({})),
+    };
+  }
 
   const design = encoder && (manifest ? designOf(manifest, encoder.config) : foreignDesign(encoder));
   const tagger = await loadTagger(model, options, options);
   const { spanLabels, classLabels } = tagger.description;
   const classCount = design?.classes?.choice ?? manifest?.heads.find((head) => head.kind === "class-ridge")?.choice;
 
-  async function complete(data: Labelled[]): Promise<Labelled[]> {
-    const [marked, given] = [labelsIn(data, "span"), labelsIn(data, "text")];
-    const unmarked = spanLabels.filter((label) => !marked.includes(label));
-    const needsClasses = classLabels.length > 0 && data.some(({ classes }) => !classes);
-    const needsSpans = unmarked.length > 0 || (spanLabels.length > 0 && data.some(({ spans }) => !spans));
-    const ungiven = classCount === "one" ? [] : classLabels.filter((label) => !given.includes(label));
-    if (unmarked.length > 0) {
-      const message = `The data has no ${unmarked.join(", ")}, so ${model} marks them in it, to keep them.`;
-      options.onProgress?.({ stage: "note", message });
-    }
-    const isNeeded = needsSpans || needsClasses || ungiven.length > 0;
-    const found = isNeeded
-      ? await tagger.tag(
-          data.map(({ text }) => text),
-          { signal: options.signal },
-        )
-      : [];
+  async function tag(texts: string[]): Promise<Found[]> {
+    const found = await tagger.tag(texts, { signal: options.signal });
     if (tagger instanceof TrainedTagger) await tagger.release();
-
-    return data.map(({ text, spans, classes }, index) => {
-      const own = found[index] ?? {};
-      const added = own.spans
-        ?.filter(({ label }) => !spans || unmarked.includes(label))
-        .map(({ start, end, label }) => ({ start, end, label }));
-      const free = added && withoutOverlaps([...(spans ?? []), ...added]).filter((span) => added.includes(span));
-      const guessed = own.classes?.map(({ label }) => label).filter((label) => !classes || ungiven.includes(label));
-      // Where every text has a class, one that the model gives none teaches nothing.
-      const isGuessed = guessed && (guessed.length > 0 || classCount === "any");
-      return {
-        text,
-        spans: free ? [...(spans ?? []), ...free] : spans,
-        classes: isGuessed ? [...(classes ?? []), ...guessed] : classes,
-      };
-    });
+    return found;
   }
-  return { encoder, design, spanLabels, classLabels, classCount, complete };
+  return { name, encoder, design, spanLabels, classLabels, classCount, held, tag };
+}
+
+async function readHeld(source: Source): Promise<Map<string, Held>> {
+  const { examples, classified } = await readRecord(source);
+  const held = new Map<string, Held>();
+  for (const { text, spans, labels, isTerm } of examples) held.set(text, { spans: longestOf(spans), labels, isTerm });
+  for (const { text, classes } of classified) held.set(text, { ...held.get(text), classes });
+  return held;
 }
 
 /** Starts the new heads from the earlier ones: whole where they have the same shape, and row by row for each label. */
@@ -87,7 +92,7 @@ export function carryOver({ weights, config }: Encoder, earlier: Design, design:
   for (const [name, { shape, data }] of weights.learned) {
     const old = /^(embeddings|encoder)\./.test(name) ? undefined : weights.original(name);
     if (!old) continue;
-    const places = newRows.get(name)?.map((row) => oldRows.get(name)?.indexOf(row) ?? -1);
+    const places = newRows.get(name)?.map((row) => nearestRow(row, oldRows.get(name) ?? []));
     if (!places && String(old.shape) === String(shape)) data.set(old.data);
     const [width, oldWidth] = [shape[1] ?? 1, old.shape[1] ?? 1];
     const columns = name === "head.transitions" ? places : width === oldWidth ? [...new Array(width).keys()] : [];
@@ -97,6 +102,18 @@ export function carryOver({ weights, config }: Encoder, earlier: Design, design:
       });
     });
   }
+}
+
+/** The tags of any scheme that can stand for each of IOB2's, best first. */
+const STAND_INS = { B: ["B", "S", "I", "E"], I: ["I", "E", "B", "S"] } as const;
+
+/** The place of the old row that means most nearly the same, or -1. A class reads as a bare label. */
+function nearestRow(row: string, oldRows: string[]): number {
+  const tag = parseTag(row);
+  if (!tag) return oldRows.indexOf(row);
+  const positions = oldRows.map(parseTag).map((old) => old?.label === tag.label && old.position);
+  const places = STAND_INS[tag.position === "B" ? "B" : "I"].map((each) => positions.indexOf(each));
+  return places.find((place) => place >= 0) ?? -1;
 }
 
 /** For each weight that has a row for each tag or class, what its rows stand for. */

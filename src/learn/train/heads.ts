@@ -42,6 +42,12 @@ export function chooseHeads(
   const { decoding } = options;
   const threshold = decoding === "spans" ? LIKELY : 0;
   if (spanLabels.length > 0) heads.push({ kind, unit: "span", labels: spanLabels, threshold, decoding, mix });
+  const disputed = data.filter(({ classes = [] }) => classes.length > 1).length;
+  if (choice === "one" && disputed > 0) {
+    const cause = `Texts whose copies differ in class: ${disputed}. The model will give each text one class.`;
+    const remedy = "If a text may have several, give them all in one row or document.";
+    options.onProgress?.({ stage: "note", message: `${cause} ${remedy}` });
+  }
   if (classLabels.length > (choice === "any" ? 0 : 1))
     heads.push({ kind: "classifier", unit: "text", labels: classLabels, choice, mix });
   else if (classLabels.length > 0) {

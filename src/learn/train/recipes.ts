@@ -6,6 +6,8 @@ import { WORD_RULE, WORD_RULES } from "../../text/words.js";
 export interface Recipe {
   /** Recorded with a run, so that one begun by an earlier release can end as it began. */
   version?: number;
+  /** Before version 4, a run took less from an earlier model, and took its dev data as it came. */
+  hasOldDataRules?: boolean;
   encoder(hasSpans: boolean): string;
   tune(isRateGiven: boolean): Tuning;
   learningRate(tune: Tuning): number;
@@ -36,7 +38,7 @@ function devCountFrom(least: number): Recipe["devCount"] {
 }
 
 export const DEFAULT_RECIPE: Recipe = {
-  version: 3,
+  version: 4,
   // A paraphrase model already knows what a text is about, which a masked language model has yet to learn.
   encoder: (hasSpans) => (hasSpans ? DEFAULT_ENCODER : WORD_ENCODER),
   // The rates that people know for BERT are those of whole weights, and would leave adapters untrained.
@@ -57,6 +59,7 @@ export const DEFAULT_RECIPE: Recipe = {
 
 /** Nath et al. (2021). They name no optimiser, so the rate is BERT's usual one. */
 export const PAPER_RECIPE: Recipe = {
+  version: 4,
   encoder: () => DEFAULT_ENCODER,
   tune: () => "all",
   learningRate: () => 5e-5,
@@ -72,12 +75,13 @@ export const PAPER_RECIPE: Recipe = {
   decoding: "tags",
 };
 
-/** The default recipe of the release that began a run, or today's for a new one. */
-export function recipeOf(run: Record<string, string | number> | undefined): Recipe {
-  if (run?.tune === undefined || run.recipe || run.recipeVersion) return DEFAULT_RECIPE;
+/** One of today's recipes as it was in the release that began a run. For a new run, it is that very one. */
+export function recipeOf(run: Record<string, string | number> | undefined, current: Recipe): Recipe {
+  if (run?.tune === undefined || run.recipeVersion === current.version) return current;
+  const third: Recipe = { ...current, version: run.recipeVersion ? 3 : undefined, hasOldDataRules: true };
+  if (run.recipeVersion || run.recipe || current === PAPER_RECIPE) return third;
   const second: Recipe = {
-    ...DEFAULT_RECIPE,
-    version: undefined,
+    ...third,
     encoder: () => DEFAULT_ENCODER,
     haste: () => 1,
     devCount: devCountFrom(100),

@@ -12,8 +12,9 @@ import { Random } from "../../random.js";
 import { checkStart, finishedRun, hashInputs, modelToResume, saveResult } from "../destination.js";
 import { openNamedEncoder } from "../encoders.js";
 import { runCourse } from "../loop.js";
-import { type Corpus, countLabels, type Labelled, labelsIn, mergeCorpus, setAside } from "./corpus.js";
+import { type Corpus, countLabels, labelsIn, mergeCorpus } from "./corpus.js";
 import { scoreDev } from "./dev.js";
+import { divide } from "./divide.js";
 import { carryOver, openEarlier } from "./earlier.js";
 import { chooseHeads } from "./heads.js";
 import { itemsOf, loseCase } from "./items.js";
@@ -31,11 +32,11 @@ export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus
 /** Fine-tunes an encoder under heads for the spans and classes that the corpus has. */
 export async function train(corpus: Corpus, options: TrainSettings): Promise<Tagger> {
   const stopped = await checkStart(options);
-  if (options.recipe) return trainBy(PAPER_RECIPE, corpus, options);
-  const earlier = recipeOf((await modelToResume(options))?.settings);
-  if (earlier === DEFAULT_RECIPE) return trainBy(recipeOf(stopped), corpus, options);
+  const current = options.recipe ? PAPER_RECIPE : DEFAULT_RECIPE;
+  const earlier = recipeOf((await modelToResume(options))?.settings, current);
+  if (earlier === current) return trainBy(recipeOf(stopped, current), corpus, options);
   // An earlier release made the model that is there, and only its recipe can tell whether that was this very run.
-  return trainBy(earlier, corpus, options, () => trainBy(DEFAULT_RECIPE, corpus, options));
+  return trainBy(earlier, corpus, options, () => trainBy(current, corpus, options));
 }
 
 /** `instead` takes over unless the run has already finished. */
@@ -47,30 +48,19 @@ async function trainBy(
 ): Promise<Tagger> {
   const tune = options.tune ?? recipe.tune(options.learningRate !== undefined);
   const { seed = 0, learningRate = recipe.learningRate(tune), precision } = options;
-  const { wordRule, windowPieces, taggedPieces, caselessShare, decoding } = recipe;
-  const { kept, dev } = divide(corpus, recipe, options);
+  const { wordRule, windowPieces, caselessShare, decoding } = recipe;
+  const all = mergeCorpus(corpus);
 
-  const earlier = options.from === undefined ? undefined : await openEarlier(options.from, wordRule, options);
-  const hasSpans = [...labelsIn(kept, "span"), ...(earlier?.spanLabels ?? [])].length > 0;
+  const earlier = options.from === undefined ? undefined : await openEarlier(options.from, recipe, options);
+  const hasSpans = [...labelsIn(all, "span"), ...(earlier?.spanLabels ?? [])].length > 0;
   const encoder =
     earlier?.encoder ?? (await openNamedEncoder(options.encoder ?? recipe.encoder(hasSpans), options, wordRule));
   // Classes are counted before copies are merged, since copies that disagree show no more than a mistake.
-  const heads = chooseHeads(kept, classCountOf(corpus.classified), earlier, encoder.config, { ...options, decoding });
+  const heads = chooseHeads(all, classCountOf(corpus.classified), earlier, encoder.config, { ...options, decoding });
   const design = designOf({ heads, windowPieces }, encoder.config);
-  if (taggedPieces === "all" && design.spans && design.spans.name !== "linear") {
-    throw new SpanlearnError(
-      "bad-option",
-      `--head ${design.spans.name} tags words, and --recipe paper tags pieces. Choose one.`,
-    );
-  }
-  if (dev.length > 0 && !dev.some(({ spans, classes }) => (spans && design.spans) || (classes && design.classes))) {
-    const wanted = design.spans ? "spans" : "classes";
-    throw new SpanlearnError(
-      "bad-data",
-      `The model learns ${wanted}, and the dev data has none. Give other --dev data.`,
-    );
-  }
-  const data = (await earlier?.complete(kept)) ?? kept;
+  // A CRF scores the tags of neighbouring words, so it takes one piece of each.
+  const taggedPieces = design.spans && design.spans.name !== "linear" ? "first" : recipe.taggedPieces;
+  const { data, marks, dev, unscored } = await divide(all, design, earlier, recipe, new Random(seed, SPLIT), options);
   const items = await itemsOf(data, design, encoder.tokenizer, options);
   if (items.length === 0)
     throw new SpanlearnError("bad-data", "No labelled text has a word in it. Check the text column.");
@@ -80,7 +70,7 @@ async function trainBy(
   const epochs = options.epochs ?? recipe.epochs(stepsInEpoch);
   const steps = epochs * stepsInEpoch;
   const settings = {
-    ...{ examples: kept.length, devExamples: dev.length, epochs, batchSize, learningRate, seed },
+    ...{ examples: data.length, devExamples: dev.length, epochs, batchSize, learningRate, seed },
     ...{ tune, head: design.spans?.name ?? "linear", mix: design.mix.name },
     ...(options.layers && { layers: design.mix.layers.join() }),
     ...(options.recipe && { recipe: options.recipe }),
@@ -96,15 +86,15 @@ async function trainBy(
     const content = { windowPieces, encoders: [{ name, commit, folder: "." }], heads, settings, ...results };
     return TrainedTagger.compile(encoder, createManifest(content, wordRule), options);
   };
-  const marked = labelsIn([...kept, ...dev], "span");
   let latest: Awaited<ReturnType<typeof scoreDev>> | undefined;
   async function score(): Promise<{ f1: number; accuracy: number }> {
     const tagger = await compileTagger();
-    latest = await scoreDev(tagger, dev, marked, options).finally(() => tagger.release());
+    latest = await scoreDev(tagger, dev, unscored, options).finally(() => tagger.release());
     return { f1: latest.f1, accuracy: latest.accuracy };
   }
 
-  const haste = tune === "adapters" && !earlier?.design ? recipe.haste(steps) : 1;
+  const hasOldHead = earlier?.design?.spans || earlier?.design?.classes;
+  const haste = tune === "adapters" && !hasOldHead ? recipe.haste(steps) : 1;
   const stepSettings = { tune, taggedPieces, haste, batchBytes: BATCH_BYTES[tune] };
   const step = await compileStep(encoder, design, stepSettings, new Random(seed, INITIAL), options);
   if (earlier?.design) carryOver(encoder, earlier.design, design);
@@ -137,21 +127,14 @@ async function trainBy(
 
   if (dev.length > 0 && (!latest || best?.step !== reached)) await score();
   const tagger = await compileTagger({
-    settings: { ...settings, ...(best && { keptEpoch: best.step / stepsInEpoch, devF1: best.f1 }) },
-    history: { stepsInEpoch, ...curves, counts: countLabels(data), devScores: latest?.rows },
+    settings: {
+      ...settings,
+      ...(earlier && { from: earlier.name }),
+      ...(best && { keptEpoch: best.step / stepsInEpoch, devF1: best.f1 }),
+    },
+    history: { stepsInEpoch, ...curves, counts: countLabels(marks), devScores: latest?.rows },
     run: digest(run),
   });
   await saveResult(options, (draft) => tagger.write(draft));
   return tagger;
-}
-
-function divide(corpus: Corpus, recipe: Recipe, options: TrainSettings): { kept: Labelled[]; dev: Labelled[] } {
-  const all = mergeCorpus(corpus);
-  if (options.dev) return { kept: all, dev: [...options.dev.examples, ...options.dev.classified] };
-  const divided = setAside(all, recipe.devCount(all.length), new Random(options.seed ?? 0, SPLIT));
-  const message = divided.dev.length
-    ? `Set aside ${divided.dev.length} of ${all.length} examples to choose the best epoch. Give --dev to train on all.`
-    : "There are too few examples to set some aside, so the last epoch is kept. With so few, try teach.";
-  options.onProgress?.({ stage: "note", message });
-  return divided;
 }
