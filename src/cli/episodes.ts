@@ -11,7 +11,7 @@ import {
   read,
 } from "../index.js";
 import { EPISODE_HEAD_NAMES, MIX_NAMES, PAPER, SWEEP_NAMES } from "../options.js";
-import { gridTable } from "../report/grid-table.js";
+import { gridLegend, gridTable } from "../report/grid-table.js";
 import { layers, list, number, numbers, repeated, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { percent, printable, table } from "./terminal.js";
@@ -98,7 +98,10 @@ export function addEpisodeCommands(program: Command): void {
         const { gridPage } = await import("../report/grid-page.js");
         const page = join(flags.out, "grid.html");
         await writeFile(page, gridPage(result));
-        print({ ...result, page }, `${table(gridTable(result))}\nThe page is ${printable(page)}.`);
+        print(
+          { ...result, page },
+          `${table(gridTable(result))}\n${gridLegend(result)}\nThe page is ${printable(page)}.`,
+        );
       }),
   );
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { isInputFault, messageOf, SpanlearnError } from "../errors.js";
 import { addCheckCommand } from "./checking.js";
+import { addCompareCommand } from "./compare.js";
 import { addDataCommands } from "./converting.js";
 import { addEpisodeCommands } from "./episodes.js";
 import { addLabelCommand } from "./labelling.js";
@@ -27,6 +28,7 @@ const COMMANDS = [
   addTrainCommand,
   addTaggingCommands,
   addScoringCommands,
+  addCompareCommand,
   addDataCommands,
   addCheckCommand,
   addLabelCommand,

@@ -6,6 +6,7 @@ export class ProgressLine {
   #task = { name: "", began: 0, firstDone: 0 };
   #shownAt = 0;
   #isShowing = false;
+  #step = 0;
   #loss: number | undefined;
   #dev = "";
 
@@ -26,6 +27,9 @@ export class ProgressLine {
         break;
       }
       case "train":
+        // A grid's runs follow one another.
+        if (progress.done <= this.#step) [this.#loss, this.#dev] = [undefined, ""];
+        this.#step = progress.done;
         // One step's loss is too noisy to read.
         this.#loss = 0.9 * (this.#loss ?? progress.loss) + 0.1 * progress.loss;
         this.#update(

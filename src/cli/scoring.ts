@@ -1,9 +1,5 @@
-import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
-import { messageOf } from "../errors.js";
 import {
-  type Comparison,
-  compare,
   type EvaluateOptions,
   evaluate,
   type LoadOptions,
@@ -11,7 +7,6 @@ import {
   read,
   type ScoreOptions,
   type Scores,
-  SpanlearnError,
   score,
 } from "../index.js";
 import { settingsOf } from "../library/check-options.js";
@@ -19,8 +14,6 @@ import { number, type SharedFlags, withFlags } from "./flags.js";
 import { invoke } from "./invoke.js";
 import { checkReportFlags, reportLine, withReportFlags } from "./report-flags.js";
 import { percent, table } from "./terminal.js";
-
-type CompareFlags = SharedFlags & { a: string[]; b: string[]; seed?: number };
 
 type EvalFlags = SharedFlags & LoadOptions & Pick<EvaluateOptions, "level" | "report" | "force" | "seed">;
 type ScoreFlags = SharedFlags & Pick<ScoreOptions, "report" | "force" | "seed">;
@@ -70,20 +63,6 @@ export function addScoringCommands(program: Command): void {
         print({ ...scores, settings }, scoreTables(scores) + reportLine(flags));
       }),
   );
-
-  const comparing = program
-    .command("compare")
-    .description("Test whether one method's F1 is better than another's (Almost Stochastic Order)")
-    .requiredOption("--a <files...>", "--json results of one method, one for each training seed")
-    .requiredOption("--b <files...>", "those of the other")
-    .option("--seed <n>", "seeds the bootstrap (default: 0)", number);
-  withFlags(comparing, "compare --a weighted-*.json --b last-*.json").action((flags: CompareFlags) =>
-    invoke(flags, async ({ options: { a, b, seed = 0 }, print }) => {
-      const [first, second] = await Promise.all([a, b].map((files) => Promise.all(files.map(readF1))));
-      const comparison = compare(first, second, { seed });
-      print({ ...comparison, settings: { a, b, seed } }, verdict(comparison, a.length, b.length));
-    }),
-  );
 }
 
 /** Only pieces have exact spans beside them, and of the rest only classes have an accuracy. */
@@ -105,25 +84,4 @@ function scoreTable({ labels, accuracy, ...total }: Scores, counted: string): st
   ]);
   const header = [counted === "texts" ? "class" : "label", "precision", "recall", "F1", counted];
   return table([header, ...rows]) + (accuracy === undefined ? "" : `\naccuracy ${percent(accuracy)}`);
-}
-
-async function readF1(path: string): Promise<number> {
-  try {
-    const { f1 } = JSON.parse(await readFile(path, "utf8")) as { f1?: unknown };
-    if (typeof f1 !== "number") throw new Error('it has no "f1"');
-    return f1;
-  } catch (error) {
-    const remedy = "Give what eval, score or episodes test prints with --json.";
-    throw new SpanlearnError("bad-data", `Cannot read ${path}: ${messageOf(error)}. ${remedy}`);
-  }
-}
-
-function verdict({ a, b, epsMin }: Comparison, countA: number, countB: number): string {
-  const rows = [
-    ["a", String(countA), percent(a.mean), percent(a.deviation)],
-    ["b", String(countB), percent(b.mean), percent(b.deviation)],
-  ];
-  const reading = epsMin < 0.2 ? "a is better" : epsMin < 0.5 ? "a is probably better" : "a is not shown to be better";
-  const caution = Math.min(countA, countB) < 5 ? " With under five runs a side, the test says little." : "";
-  return `${table([["", "runs", "mean F1", "deviation"], ...rows])}\nepsMin ${epsMin.toFixed(3)}: ${reading}.${caution}`;
 }

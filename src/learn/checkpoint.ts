@@ -92,8 +92,7 @@ export class Checkpoint {
       return use(file, { ...header, run: { ...implied, ...header.run } });
     } catch (error) {
       if (error instanceof SpanlearnError && error.code !== "bad-model") throw error;
-      const remedy = "Use --force in place of --resume to start again.";
-      throw new SpanlearnError("bad-model", `${this.path} is damaged. ${remedy}`, { cause: error });
+      throw new SpanlearnError("bad-model", `${this.path} is damaged. To start again, delete it.`, { cause: error });
     } finally {
       file?.close();
     }

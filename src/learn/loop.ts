@@ -34,6 +34,8 @@ export interface LoopOptions extends Watch {
   from?: string;
   out?: string;
   resume?: boolean;
+  /** Whether the command goes on by itself when it is repeated, as a grid does. */
+  resumesUnasked?: boolean;
   force?: boolean;
   checkpointEvery?: number;
 }
@@ -136,7 +138,8 @@ export async function runCourse(course: Course, options: LoopOptions): Promise<P
       note("Saving a checkpoint before stopping.");
       await save();
     }
-    note(`Stopped. To go on from step ${saved.step}, repeat the command with --resume.`);
+    const flag = options.resumesUnasked ? "" : " with --resume";
+    note(`Stopped. To go on from step ${saved.step}, repeat the command${flag}.`);
   }
 }
 

@@ -1,3 +1,4 @@
+import { chooseMix } from "../encoder/mixes.js";
 import {
   EPISODE_HEAD_NAMES,
   type EpisodeHeadName,
@@ -62,4 +63,20 @@ export function planGrid(options: EpisodesGridOptions, layerCount: number, testE
     ),
   };
   return [...table, ...sweeps.flatMap((name) => plots[name])];
+}
+
+/** Setups that train the same network, such as `average` by default and over the top four, take the first one's name. */
+export function nameSetups(plan: Cell[], layerCount: number): Map<Setup, string> {
+  const byNetwork = new Map<string, string>();
+  return new Map(
+    plan.map(({ setup }) => {
+      const { head, mix, layers, ways, shots } = setup;
+      const nameWith = (some?: number[]): string =>
+        [head, mix, some?.join("-") ?? "default", `${ways}x${shots}`].join("_");
+      const network = nameWith(chooseMix(mix, layers, layerCount).layers);
+      const name = byNetwork.get(network) ?? nameWith(layers);
+      byNetwork.set(network, name);
+      return [setup, name];
+    }),
+  );
 }

@@ -10,7 +10,7 @@ import { type EpisodesGridOptions, type EpisodesResult, type Examples, PAPER } f
 import { EngineProcess } from "../process/engine-process.js";
 import { checkName, checkOptions, settingsOf } from "./check-options.js";
 import { gatherCorpus } from "./gather.js";
-import { type Cell, planGrid } from "./grid-plan.js";
+import { type Cell, nameSetups, planGrid } from "./grid-plan.js";
 
 export interface GridCell extends Cell, Summary {
   /** The test F1 of each seed, which `mean` and `deviation` summarise. */
@@ -20,7 +20,10 @@ export interface GridCell extends Cell, Summary {
 }
 
 export interface Grid {
-  settings: { encoder: string; trainEpisodes: number; testEpisodes: number; learningRate: number; seeds: number };
+  settings: Required<
+    Pick<EpisodesGridOptions, "encoder" | "trainEpisodes" | "testEpisodes" | "learningRate" | "seeds">
+  > &
+    Pick<EpisodesGridOptions, "layers">;
   cells: GridCell[];
 }
 
@@ -38,13 +41,14 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
   const inputs = digest([examples, dev, test, sha256, learningRate, precision]);
 
   const plan = planGrid(options, layerCount, testEpisodes);
+  const names = nameSetups(plan, layerCount);
   // Data with too few labels must be refused now, not after hours of other cells.
   const [ways, shots] = (["ways", "shots"] as const).map((size) => Math.max(...plan.map(({ setup }) => setup[size])));
   for (const [name, rows] of Object.entries({ training: examples, dev, test }))
     new EpisodeSampler(rows, { ways, shots }, `${name} data`, {});
   const seedList = Array.from({ length: seeds }, (_, index) => firstSeed + index);
-  const runName = ({ setup: { head, mix, layers, ways, shots } }: Cell, seed: number): string =>
-    [head, mix, layers?.join("-") ?? "default", `${ways}x${shots}`, trainEpisodes, seed, inputs.slice(0, 8)].join("_");
+  const runName = ({ setup }: Cell, seed: number): string =>
+    [names.get(setup), trainEpisodes, seed, inputs.slice(0, 8)].join("_");
   const fileOf = (cell: Cell, seed: number): string => join("runs", `${runName(cell, seed)}_${cell.testEpisodes}.json`);
 
   for (const seed of seedList) {
@@ -66,7 +70,8 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
           precision,
           device,
         };
-        const job = { examples, settings: { ...settings, dev, out: model, resume: new Checkpoint(model).exists } };
+        const resuming = { resume: new Checkpoint(model).exists, resumesUnasked: true };
+        const job = { examples, settings: { ...settings, ...resuming, dev, out: model } };
         await EngineProcess.once((engine) => engine.call("trainEpisodes", job, options));
       }
       for (const due of plan) {
@@ -87,7 +92,7 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
           engine.call("testEpisodes", { examples: test, settings }, options),
         );
         const described = { ...cell.setup, encoder, trainEpisodes, testEpisodes: due.testEpisodes, learningRate, seed };
-        await writeResult(out, fileOf(due, seed), { ...result, settings: described });
+        await writeResult(out, fileOf(due, seed), { ...result, settings: { ...described, precision } });
       }
       await rm(model, { recursive: true, force: true });
     }
@@ -100,7 +105,7 @@ export async function episodesGrid(data: Examples, options: EpisodesGridOptions)
     const f1 = texts.map((text) => (JSON.parse(text) as EpisodesResult).f1);
     cells.push({ ...cell, f1, files, ...summarise(f1) });
   }
-  return { settings: { encoder, trainEpisodes, testEpisodes, learningRate, seeds }, cells };
+  return { settings: { encoder, trainEpisodes, testEpisodes, learningRate, seeds, layers: options.layers }, cells };
 }
 
 /** A result's file says that its run is done, so it appears whole or not at all. */

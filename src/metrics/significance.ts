@@ -39,6 +39,11 @@ export function compare(a: readonly number[], b: readonly number[], options: { s
   return { ...summaries, epsMin: Math.min(violationRatio(a, b) + Z * populationDeviation, 1) };
 }
 
+/** A sentence to add to a verdict from so many runs a side, or nothing. */
+export function cautionFor(runs: number): string {
+  return runs < 5 ? " With under five runs a side, the test says little." : "";
+}
+
 /** The share of the squared distance between two quantile functions that lies where `a` is the lower. */
 export function violationRatio(a: readonly number[], b: readonly number[]): number {
   const ofB = quantiles(b);

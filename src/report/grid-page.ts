@@ -1,7 +1,7 @@
 import type { Grid, GridCell } from "../library/grid.js";
 import type { SweepName } from "../options.js";
 import { curves } from "./curves.js";
-import { gridTable } from "./grid-table.js";
+import { gridLegend, gridTable } from "./grid-table.js";
 import { html, name } from "./html.js";
 import { note, page, table } from "./page.js";
 
@@ -13,7 +13,7 @@ const PLOTS: Record<SweepName, { title: string; axis: string }> = {
 };
 
 export function gridPage(grid: Grid): string {
-  const { encoder, trainEpisodes, testEpisodes, learningRate, seeds } = grid.settings;
+  const { encoder, trainEpisodes, testEpisodes, learningRate } = grid.settings;
   const [header, ...rows] = gridTable(grid);
   const plots = Object.entries(PLOTS).flatMap(([section, { title, axis }]) => {
     const cells = grid.cells.filter((cell) => cell.section === section);
@@ -29,12 +29,7 @@ export function gridPage(grid: Grid): string {
     sections: [
       {
         title: "Heads and mixes",
-        note: [
-          seeds > 1
-            ? `Mean ± deviation of ${seeds} runs; * beats the last layer alone (Almost Stochastic Order, ε < 0.2). `
-            : "One run a cell. ",
-          "The paper's figures (Tuo et al., 2022) are for bert-base-uncased, trained on 20,000 episodes of all FewEvent.",
-        ],
+        note: gridLegend(grid),
         body: table(
           header,
           rows.map((row) =>

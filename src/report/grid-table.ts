@@ -1,5 +1,5 @@
 import type { Grid, GridCell } from "../library/grid.js";
-import { compare } from "../metrics/significance.js";
+import { cautionFor, compare } from "../metrics/significance.js";
 import type { EpisodeHeadName, MixName } from "../options.js";
 
 const SIZES = ["5-way 5-shot", "5-way 10-shot", "10-way 5-shot", "10-way 10-shot"];
@@ -47,4 +47,14 @@ export function gridTable(grid: Grid): string[][] {
     ...cells.filter((cell) => nameOf(cell) === name).flatMap(figures),
   ]);
   return [["head, mix", ...sizes.flatMap((size) => [size, "paper"])], ...rows];
+}
+
+/** How to read the table. */
+export function gridLegend({ settings: { seeds, layers } }: Grid): string {
+  const spread = `Mean ± deviation of ${seeds} runs. A * marks a mix that beats "last" (Almost Stochastic Order, ε < 0.2).`;
+  return [
+    seeds > 1 ? spread + cautionFor(seeds) : "One run a cell.",
+    ...(layers ? [`The mixes take layers ${layers.join(", ")}, and "last" is layer ${Math.max(...layers)}.`] : []),
+    "The paper's figures (Tuo et al., 2022) are for bert-base-uncased, trained on 20,000 episodes of all FewEvent.",
+  ].join("\n");
 }

@@ -134,3 +134,20 @@ test("compare reads results, and tells a clear win from its reverse", async () =
   expect(await compare("--a a1 a2 a3 --b b1 b2 b3")).toMatchObject({ a: { mean: expect.closeTo(0.81) }, epsMin: 0 });
   expect((await compare("--a b1 b2 b3 --b a1 a2 a3")).epsMin).toBeGreaterThan(0.9);
 });
+
+test("compare refuses to pool two experiments as the seeds of one", async () => {
+  const settings = {
+    a0: { trainEpisodes: 300, encoder: "bert", seed: 0 },
+    a1: { trainEpisodes: 300, encoder: "bert", seed: 1 },
+    trial: { trainEpisodes: 20, encoder: "bert", seed: 0 },
+    b0: { method: "teach", encoder: "proto-0" },
+    b1: { method: "teach", encoder: "proto-1" },
+  };
+  const files = Object.entries(settings).map(([name, own]) => [name, JSON.stringify({ f1: 0.5, settings: own })]);
+  const cwd = folderWith(Object.fromEntries(files));
+  expect((await run("compare --a a0 a1 --b b0 b1".split(" "), { cwd })).code).toBe(0);
+  expect(await run("compare --a b0 b1 --b a0 a1 trial".split(" "), { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/a0 and trial differ in their setting "trainEpisodes".*--b/),
+  });
+});

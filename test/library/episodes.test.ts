@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { episodesTest, episodesTrain, load, teach } from "spanlearn";
+import { episodesGrid, episodesTest, episodesTrain, load, teach } from "spanlearn";
 import { describe, expect, test } from "vitest";
 import { toDocument } from "../../src/formats/given.js";
 import { EpisodeSampler } from "../../src/learn/episodes/sampler.js";
 import { Random } from "../../src/random.js";
+import { gridLegend } from "../../src/report/grid-table.js";
 import { run } from "../cli/run.js";
 import { scratch, tiny } from "../fixtures.js";
 
@@ -99,6 +100,18 @@ test("the grid makes a table and plots, and runs nothing twice", async () => {
     ["alone", [2], 2],
   ]);
   expect(writtenAt(files)).toEqual(before);
+  expect(cells[2].files).toEqual(files);
   expect(readdirSync(join(cwd, "grid", "models"))).toEqual([]);
   expect(readFileSync(join(cwd, "grid", "grid.html"), "utf8")).toMatch(/proto-dot, last.*Each layer alone.*<svg/s);
+});
+
+test("a stopped grid says how to go on, and its table names the layers that it was given", async () => {
+  const sizes = { ways: [2], shots: [1], trainEpisodes: 30, testEpisodes: 2, seeds: 1, sweeps: [] };
+  const options = { ...sizes, dev: ROWS, test: ROWS, encoder: tiny(), out: scratch() };
+  const cell = { head: ["proto-dot"], mix: ["last"], layers: [0, 1] };
+  const [controller, notes] = [new AbortController(), []];
+  const onProgress = ({ stage, message }) => (stage === "train" ? controller.abort() : notes.push(message));
+  await expect(episodesGrid(ROWS, { ...options, ...cell, signal: controller.signal, onProgress })).rejects.toThrow();
+  expect(notes).toContainEqual(expect.stringMatching(/repeat the command\.$/));
+  expect(gridLegend(await episodesGrid(ROWS, { ...options, ...cell }))).toContain('"last" is layer 1');
 });
