@@ -30,10 +30,11 @@ export const jsonl: Format = {
 
   write(documents, { extension, offsets = "code-points" }) {
     return writeRecords(documents, extension === ".json", (document) => {
-      if (document.spans) return { ...document, spans: spansIn(document, offsets) };
-      // Or a field that is only called "label" would be read back as the class.
-      const isAmbiguous = !document.classes && CLASS_FIELDS.some((field) => document[field] !== undefined);
-      return isAmbiguous ? { ...document, classes: null } : document;
+      const record = document.spans ? { ...document, spans: spansIn(document, offsets) } : document;
+      // Or a field that is only called "label" would be read back as the class, and "answer" as Prodigy's.
+      const hasLabel = !document.spans && CLASS_FIELDS.some((field) => document[field] !== undefined);
+      const isAmbiguous = !document.classes && (hasLabel || prodigyTool.claims(record, false));
+      return isAmbiguous ? { ...record, classes: null } : record;
     });
   },
 };

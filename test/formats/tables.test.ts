@@ -8,6 +8,7 @@ import { describe, expect, test } from "vitest";
 import { write } from "../../src/formats/write.js";
 import { folderOf, listen, marked, readAll, readAs } from "./scratch.js";
 
+const KIND = ["Bo was very kind", "It came too late"];
 const classesOf = (documents) => documents.map(({ classes }) => classes?.map(({ label }) => label));
 
 describe("a text a row", () => {
@@ -95,6 +96,30 @@ describe("a text a row", () => {
     ],
     ["one column with bare commas", "text\nLate, again\nWet, cold, slow\n", ["Late, again", "Wet, cold, slow"]],
     ["one column and no header", "[Bo]{PER} ran, fast\nIt rained all day\n", ["Bo ran, fast", "It rained all day"]],
+    [
+      "an unknown name, over a value that is a name",
+      "id,via,Note\n1,text,Bo was very kind\n2,post,It came too late\n",
+      KIND,
+    ],
+    [
+      "an unknown name, over a short text",
+      "id,type,Note\n1,comment,Thanks\n2,post,Bo was very kind\n3,post,It came too late\n",
+      ["Thanks", ...KIND],
+    ],
+    ["a long name", "Date of purchase,Note\n2024-03-09,Bo was very kind\n2024-03-10,It came too late\n", KIND],
+    ["a name with a dot", "Nr.;Note\n01;Bo was very kind\n02;It came too late\n", KIND],
+    ["a question", "Sent,What did you think?\n9/3/24 10:00,Bo was very kind\n9/3/24 11:30,It came too late\n", KIND],
+    ["a title of two cells", "Sent by,Ida\nID,Area,Note\na,N,Bo was very kind\nb,S,It came too late\n", KIND],
+    ["pandas' header", ",text\n0,Bo was very kind\n1,It came too late\n", KIND],
+    ["pandas' header with an unknown name", ",Note\n0,Bo was very kind\n1,It came too late\n", KIND],
+    ["an unknown name after a space", "id; Note\n1; Bo was very kind\n2; It came too late\n", KIND],
+    ["a header without the rows' last separator", "text,by\nBo was very kind,a,\nIt came too late,b,\n", KIND],
+    [
+      "one column with decimal commas",
+      "Note\nUp by 2,5 percent\nIt costs €9,90 now\n",
+      ["Up by 2,5 percent", "It costs €9,90 now"],
+    ],
+    ["one column with no spaces", "text\n你好,世界\n再见,朋友\n", ["你好,世界", "再见,朋友"]],
   ])("the texts are found under %s", async (_, content, texts) => {
     expect((await readAs("a.csv", content)).map(({ text }) => text)).toEqual(texts);
   });
@@ -116,6 +141,18 @@ describe("a text a row", () => {
     const { notes, onProgress } = listen();
     expect((await readAs("a.csv", content, { onError: "skip", onProgress })).map(({ id }) => id)).toEqual(["1", "6"]);
     expect(notes.flatMap((note) => /^Skipped .*?csv:(\d)/.exec(note)?.[1] ?? [])).toEqual(["4", "5", "7", "9"]);
+  });
+
+  test.each(["Bo, the mayor,\n", "Up by 2,5 percent,\n2,Late,\n3,Wet,\n"])(
+    "a separator in a text is an error where the last cell is empty too (%#)",
+    (rows) => expect(readAs("a.csv", `id,text,notes\n1,${rows}`)).rejects.toThrow(/a\.csv:2: this row has 4 cells/),
+  );
+
+  test("a column called answer is not taken for Prodigy's once the table is JSON", async () => {
+    const documents = await readAs("a.csv", "text,answer\n[Bo]{PER} applied,reject\nAl applied,accept\n");
+    const path = join(folderOf(), "a.jsonl");
+    await write(path, documents);
+    expect(await readAll(path)).toEqual(documents);
   });
 
   test("a workbook's data sheet is found, with its numbers, dates and control characters", async () => {

@@ -2,12 +2,14 @@ import { messageOf } from "../../errors.js";
 import { checkLimit } from "../limits.js";
 import { badFile } from "../problems.js";
 import { HEAD_LENGTH, type Source } from "../source.js";
-import { namedHeader } from "./header.js";
+import { isSureHeader, isTextHeader, namedHeader } from "./header.js";
 import { isFilled, keyOf, type Row, type Table } from "./rows.js";
 import { unguardFormula } from "./span-layout.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const QUOTED = /(?<=(?:^|[\t;,|]) ?)"([^"]*(?:""[^"]*)*)"/gm;
+/** `2,5` or `1,000` after a space, which Excel does not quote where its separator is the semicolon. */
+const NUMBER_IN_PROSE = /\s\D?\d+(,\d+)+/g;
 const LINE_END = /\r\n?|\n/g;
 const UNCLOSED = 'a cell here opens a quote that does not close. Put quotes around the cell, and write its own as "".';
 
@@ -39,17 +41,26 @@ export function commonest(lines: readonly string[], follows = ""): { delimiter: 
 /** The header shows the separator. Failing that it is one that most lines have, with no space after it as in prose. */
 export function sniff(head: string, textColumn: string | undefined): Dialect & { rows: string[][] } {
   const lines = sampleLines(head);
+  const cutAt = (delimiter: string) => lines.map((line) => line.split(delimiter, 1000));
   const [named] = DELIMITERS.flatMap((delimiter) => {
-    const rows = lines.map((line) => line.split(delimiter, 1000));
+    const rows = cutAt(delimiter);
     const index = namedHeader(rows, textColumn);
     if (index < 0 || rows[index].length < 2) return [];
     const padded = delimiter !== "\t" && rows[index].slice(1).every((cell) => cell.startsWith(" "));
     return [{ delimiter, padded, rows, index }];
   }).sort((a, b) => a.index - b.index || b.rows[b.index].length - a.rows[a.index].length);
   if (named) return named;
-  const { delimiter, share } = commonest(lines, "(?! )");
-  if (share > 0.5) return { delimiter, padded: false, rows: lines.map((line) => line.split(delimiter, 1000)) };
-  return { padded: false, rows: lines.map((line) => [line]) };
+  const oneColumn = { padded: false, rows: lines.map((line) => [line]) };
+  if (lines.length === 0 || isTextHeader(lines[0], textColumn)) return oneColumn;
+  const { delimiter, share } = commonest(
+    lines.map((line) => line.replace(NUMBER_IN_PROSE, "")),
+    "(?! )",
+  );
+  if (share > 0.5) return { delimiter, padded: false, rows: cutAt(delimiter) };
+  const spaced = commonest(lines).delimiter;
+  const rows = cutAt(spaced);
+  const isTable = rows[0].length > 1 && rows.every(({ length }) => length > 1) && isSureHeader(rows);
+  return isTable ? { delimiter: spaced, padded: true, rows } : oneColumn;
 }
 
 export function delimitedTable(source: Source, dialect: Dialect): Table {

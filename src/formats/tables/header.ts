@@ -21,6 +21,7 @@ export interface Header {
 }
 
 const filled = (cells: readonly Cell[]) => cells.filter(isFilled).length;
+const isNumeric = (cell: Cell) => /^\s*[-+]?\d[\d.,:/ TZ+-]*$/.test(textOf(cell));
 const isMarked = (cell: Cell | undefined) => hasMark(textOf(cell));
 
 function isProse(cell: Cell | undefined): boolean {
@@ -37,39 +38,69 @@ function columnsOf(rows: Rows): number[] {
   return [...Array(Math.max(0, ...rows.map(({ length }) => length))).keys()];
 }
 
+function proseColumns(rows: Rows): number[] {
+  return columnsOf(rows).filter((column) => mostly(rows, column, isProse));
+}
+
+/** Whether a row has several cells, as a title has not. pandas leaves its column of row numbers unnamed. */
+function isWide(rows: Rows, index: number): boolean {
+  const [cells, next] = [rows[index], rows[index + 1]];
+  return filled(cells) > 1 || (cells.length === 2 && !isFilled(cells[0]) && next?.length === 2 && isNumeric(next[0]));
+}
+
+/** Whether a header's cell leaves no doubt that its column holds the texts. */
+export function isTextHeader(cell: Cell | undefined, textColumn: string | undefined): boolean {
+  return keyOf(cell) === "text" || isNamedBy(cell, textColumn);
+}
+
+function isNamedBy(cell: Cell | undefined, textColumn: string | undefined): boolean {
+  return textColumn !== undefined && keyOf(cell) === keyOf(textColumn) && !/^\d+$/.test(keyOf(cell));
+}
+
 /** The row that names the column of texts, under any titles; otherwise -1. */
 export function namedHeader(rows: Rows, textColumn?: string): number {
   const isNarrow = rows.filter((cells) => filled(cells) <= 1).length > rows.length / 2;
   const candidates = [...rows.slice(0, 20).keys()].filter((index) => {
-    const cells = rows[index];
-    const isTitle = (above: readonly Cell[]) =>
-      !above.some(isMarked) && (filled(above) < filled(cells) || (index <= 4 && (isNarrow || !above.some(isProse))));
+    const [above, cells, below] = [rows.slice(0, index), rows[index], rows.slice(index + 1)];
+    const isTitle = (other: readonly Cell[]) =>
+      !other.some(isMarked) && (filled(other) < filled(cells) || (index <= 4 && (isNarrow || !other.some(isProse))));
     const namesTexts = (cell: Cell, column: number) => {
+      if (isNamedBy(cell, textColumn)) return true;
       const key = keyOf(cell);
-      if (key === "text" || (textColumn !== undefined && key === keyOf(textColumn) && !/^\d+$/.test(key))) return true;
-      // "review" may as well be the class of a first row.
-      return TEXT_NAME.test(key) && (!cells.some(isProse) || mostly(rows.slice(index + 1), column, isProse));
+      if (key !== "text" && !TEXT_NAME.test(key)) return false;
+      if (mostly(below, column, isProse)) return true;
+      // "review" or "text" may as well be a value in the first row, under a header whose names we do not know.
+      if (above.some((other) => filled(other) >= filled(cells)) && proseColumns(below).length > 0) return false;
+      return key === "text" || !cells.some(isProse);
     };
-    return cells.some(namesTexts) && rows.slice(0, index).every(isTitle);
+    return cells.some(namesTexts) && above.every(isTitle);
   });
-  return candidates.find((index) => filled(rows[index]) > 1) ?? (isNarrow ? (candidates[0] ?? -1) : -1);
+  return candidates.find((index) => isWide(rows, index)) ?? (isNarrow ? (candidates[0] ?? -1) : -1);
+}
+
+/** Whether a row names a column of classes, or has a word above a column of nothing but numbers or dates. */
+export function isSureHeader([cells, ...below]: Rows): boolean {
+  return cells.some((cell, column) => {
+    if (CLASS_NAME.test(keyOf(cell))) return true;
+    const values = below.map((other) => other[column]).filter(isFilled);
+    return /^\D*\p{L}\D*$/u.test(textOf(cell)) && values.length > 1 && values.every(isNumeric);
+  });
 }
 
 /** A header with names that we do not know shows only in being unlike the rows under it; otherwise -1. */
-function unnamedHeader(rows: Rows): number {
-  const index = Math.max(
-    0,
-    rows.slice(0, 5).findIndex((cells) => filled(cells) > 1),
-  );
-  const [cells, below] = [rows[index], rows.slice(index + 1)];
-  const isName = (cell: Cell, column: number) => {
-    if (!isFilled(cell)) return true;
-    if (CLASS_NAME.test(keyOf(cell))) return true;
-    return !isProse(cell) && !/^[\d.,-]+$|[.!]$/.test(textOf(cell)) && below.every((other) => other[column] !== cell);
-  };
-  const hasProse = columnsOf(below).some((column) => mostly(below, column, isProse));
-  const hasClasses = cells.some((cell) => CLASS_NAME.test(keyOf(cell)));
-  return (hasClasses || (hasProse && cells.every(isName))) && !rows.slice(0, index).flat().some(isMarked) ? index : -1;
+export function unnamedHeader(rows: Rows): number {
+  const wide = [...rows.slice(0, 5).keys()].filter((index) => isWide(rows, index));
+  const found = (wide.length > 0 ? wide : [0]).find((index) => {
+    const [above, cells, below] = [rows.slice(0, index), rows[index], rows.slice(index + 1)];
+    if (above.some((other) => other.some(isMarked) || filled(other) >= filled(cells))) return false;
+    if (cells.some((cell) => CLASS_NAME.test(keyOf(cell)))) return true;
+    const isName = (cell: Cell, column: number) =>
+      !isFilled(cell) ||
+      (!isProse(cell) && !/^[\d.,-]+$|[.!]$/.test(textOf(cell)) && below.every((other) => other[column] !== cell));
+    const namesProse = proseColumns(below).some((column) => isFilled(cells[column]));
+    return namesProse && (cells.every(isName) || (!cells.some(isMarked) && isSureHeader(rows.slice(index))));
+  });
+  return found ?? -1;
 }
 
 /** Whether each row is a token with its tag, as in CoNLL, and not a text. */
@@ -78,7 +109,7 @@ export function holdsTokens(rows: Rows): boolean {
   if (rows[namedHeader(rows)]?.some((cell) => keyOf(cell) === "span")) return false;
   const columns = columnsOf(rows);
   const hasTags = columns.some((column) => mostly(rows, column, isTag) && rows.some((cells) => cells[column] === "O"));
-  return hasTags && !columns.some((column) => mostly(rows, column, isProse));
+  return hasTags && proseColumns(rows).length === 0;
 }
 
 export function headerOf(rows: Rows, name: string, textColumn: string | undefined): Header {
@@ -97,7 +128,7 @@ export function headerOf(rows: Rows, name: string, textColumn: string | undefine
   if (textColumn !== undefined) return { ...header, text: columnNamed(names, textColumn, "--text-column", name) };
 
   const columns = [...names.keys()];
-  const prose = columns.filter((column) => mostly(below, column, isProse));
+  const prose = proseColumns(below).filter((column) => column < names.length);
   const known = columns.filter((column) => TEXT_NAME.test(keyOf(cells[column])));
   // A name such as "headline" does not settle it beside a column of much longer texts.
   const lengthOf = (column: number) => below.reduce((sum, row) => sum + textOf(row[column]).length, 0);

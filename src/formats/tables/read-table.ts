@@ -2,7 +2,7 @@ import type { Entry, Reading } from "../format.js";
 import { BadRecord, badFile } from "../problems.js";
 import { TOKEN_TABLE } from "../unsupported.js";
 import { type Header, headerOf, holdsTokens } from "./header.js";
-import { headOf, isFilled, type Row, type Table, textOf } from "./rows.js";
+import { type Cell, headOf, isFilled, type Row, type Table, textOf } from "./rows.js";
 import { isSpanTable, readSpanRows } from "./span-rows.js";
 import { readTextRows } from "./text-rows.js";
 
@@ -16,18 +16,30 @@ export async function* readTable(table: Table, reading: Reading): AsyncGenerator
   const header = headerOf(head, table.name, reading.textColumn);
   if (header.above > 1)
     reading.tally.note(`${table.name}: ${header.above - 1} row(s) above the header were passed over.`);
+  const isTooWide = surplusTest(head.slice(header.above), header);
   const body: Table = {
     name: table.name,
-    preview: () => bodyOf(table.preview(), header, table),
-    rows: () => bodyOf(table.rows(), header, table, reading),
+    preview: () => bodyOf(table.preview(), header, table, isTooWide),
+    rows: () => bodyOf(table.rows(), header, table, isTooWide, reading),
   };
   yield* (isSpanTable(header, reading) ? readSpanRows : readTextRows)(body, header, reading);
+}
+
+/** Empty cells past the last column are harmless, unless a separator inside the text may have pushed them there. */
+function surplusTest(head: Cell[][], { names: { length: width }, text }: Header): (cells: Cell[]) => boolean {
+  const isUsual = head.filter(({ length }) => length > width).length > head.length / 2;
+  return (cells) => {
+    if (cells.slice(width).some(isFilled)) return true;
+    const next = textOf(cells[text + 1]);
+    return cells.length > width && isFilled(next) && (!isUsual || next.startsWith(" "));
+  };
 }
 
 async function* bodyOf(
   rows: AsyncIterable<Row>,
   header: Header,
   { isGrid }: Table,
+  isTooWide: (cells: Cell[]) => boolean,
   reading?: Reading,
 ): AsyncGenerator<Row> {
   const width = header.names.length;
@@ -42,7 +54,7 @@ async function* bodyOf(
       header.cells.every((cell, column) => textOf(cells[column]).replace(/^\ufeff/, "") === cell)
     ) {
       reading?.tally.count("Repeated headers passed over", place);
-    } else if (!fault && !isGrid && cells.slice(width).some(isFilled)) {
+    } else if (!fault && !isGrid && isTooWide(cells)) {
       const remedy = "Put quotes around a cell that holds the separator, or give every column a header.";
       yield { ...row, fault: `this row has ${cells.length} cells, and the table has ${width} column(s). ${remedy}` };
     } else {

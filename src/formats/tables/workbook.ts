@@ -4,6 +4,7 @@ import { badFile, quote } from "../problems.js";
 import type { Source } from "../source.js";
 import type { Tally } from "../tally.js";
 import { listed } from "./header.js";
+import { type NumberStyle, numberStyles } from "./number-styles.js";
 import { type Cell, headOf, isFilled, keyOf, type Row, type Table } from "./rows.js";
 import { type Element, Parts } from "./workbook-parts.js";
 
@@ -14,17 +15,15 @@ const COLUMNS = 16_384;
 interface Book {
   parts: Parts;
   strings: string[];
-  /** Whether each cell style shows a number as a date. */
-  dateStyles: boolean[];
-  /** The time of day 0. */
-  epoch: number;
+  /** How each cell style shows a number, where that changes its meaning. */
+  styles: (NumberStyle | undefined)[];
 }
 
-/** The sheet that the user names, or else the only visible one that has the header that is wanted. */
+/** The sheet that the user names, or else the only visible one whose first rows are likely, beside those of all. */
 export async function openSheet(
   source: Source,
   sheet: string | undefined,
-  hasHeader: (head: Cell[][]) => boolean,
+  isLikely: (head: Cell[][], heads: Cell[][][]) => boolean,
   tally: Tally,
   howToChoose: string,
 ): Promise<Table> {
@@ -52,8 +51,7 @@ export async function openSheet(
   const book: Book = {
     parts,
     strings: await stringsOf(parts, pathOf("sharedStrings"), source.name),
-    dateStyles: dateStylesOf(await parts.all(pathOf("styles"), "numFmt", "xf")),
-    epoch: is1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
+    styles: numberStyles(await parts.all(pathOf("styles"), "numFmt", "xf"), is1904),
   };
 
   const sheets = listing
@@ -71,12 +69,15 @@ export async function openSheet(
   }
   if (sheets.length === 1) return sheets[0];
 
-  const [filled, headed]: (typeof sheets)[] = [[], []];
+  const filled: typeof sheets = [];
+  const heads: Cell[][][] = [];
   for (const visible of sheets.filter(({ state }) => state === "visible")) {
     const head = await headOf(visible);
-    if (head.length > 0) filled.push(visible);
-    if (hasHeader(head)) headed.push(visible);
+    if (head.length === 0) continue;
+    filled.push(visible);
+    heads.push(head);
   }
+  const headed = filled.filter((_, index) => isLikely(heads[index], heads));
   const likely = headed.length > 0 ? headed : filled;
   if (likely.length > 1)
     throw badFile(source.name, `the sheets ${titles(likely)} may each hold the data. ${howToChoose}`);
@@ -93,23 +94,6 @@ async function stringsOf(parts: Parts, path: string, name: string): Promise<stri
     checkLimit("unpacked", 50 * strings.length, name, "its list of strings", "Save the sheet as CSV.");
   }
   return strings;
-}
-
-function dateStylesOf(elements: Element[]): boolean[] {
-  const codes = new Map(
-    elements
-      .filter(({ name }) => name === "numFmt")
-      .map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
-  );
-  return elements
-    .filter(({ name, parent }) => name === "xf" && parent === "cellXfs")
-    .map(({ attributes: { numFmtId } }) => {
-      const code = codes
-        .get(numFmtId)
-        ?.slice(0, 300)
-        .replace(/"[^"]*"|\[[^\]]*\]|\\./g, "");
-      return code === undefined ? /^(1[4-9]|2[0-2]|45|47)$/.test(numFmtId) : /[ydhs]/i.test(code);
-    });
 }
 
 async function* rowsOf(book: Book, path: string, name: string): AsyncGenerator<Row> {
@@ -138,18 +122,14 @@ async function* rowsOf(book: Book, path: string, name: string): AsyncGenerator<R
   }
 }
 
-function cellOf(
-  { attributes: { t: type, s: style }, text }: Element,
-  { strings, dateStyles, epoch }: Book,
-): Cell | undefined {
+function cellOf({ attributes: { t: type, s: style }, text }: Element, { strings, styles }: Book): Cell | undefined {
   if (text === "") return "";
   if (type === "s") return strings[Number(text)];
   if (type === "b") return text === "1";
   if (type !== undefined && type !== "n") return unescaped(text);
   const number = Number(text);
-  if (!dateStyles[Number(style)]) return Number.isFinite(number) && Math.abs(number) < 2 ** 53 ? number : text;
-  const time = new Date(epoch + Math.round(number * 86_400) * 1000).toJSON() ?? text;
-  return number < 1 ? time.slice(11, 19) : time.replace(/(T00:00:00)?\.000Z$/, "");
+  if (!Number.isFinite(number) || Math.abs(number) >= 2 ** 53) return text;
+  return styles[Number(style)]?.(number) ?? number;
 }
 
 /** XML cannot hold most control characters, so a workbook spells them `_x001B_`. */

@@ -1,5 +1,5 @@
 import { Fit, type Format } from "../format.js";
-import { namedHeader } from "./header.js";
+import { isTextHeader, namedHeader, unnamedHeader } from "./header.js";
 import { readTable } from "./read-table.js";
 import type { Cell } from "./rows.js";
 import { spanRows, TABLE_HOLDS } from "./span-rows-write.js";
@@ -16,9 +16,9 @@ export const xlsx: Format = {
 
   async *read(source, reading) {
     const { openSheet } = await import("./workbook.js");
-    const hasHeader = (head: Cell[][]) => namedHeader(head, reading.textColumn) >= 0;
+    const isLikely = (head: Cell[][], heads: Cell[][][]) => mayHoldTexts(head, heads, reading.textColumn);
     yield* readTable(
-      await openSheet(source, reading.sheet, hasHeader, reading.tally, "Name one with --sheet."),
+      await openSheet(source, reading.sheet, isLikely, reading.tally, "Name one with --sheet."),
       reading,
     );
   },
@@ -28,3 +28,12 @@ export const xlsx: Format = {
     yield* writeWorkbook(spanRows(documents, { ...writing, saved: true }), writing.tally);
   },
 };
+
+/** A codebook has a "description" too, so such a name does not rule out a longer sheet of texts under another. */
+function mayHoldTexts(head: Cell[][], heads: Cell[][][], textColumn: string | undefined): boolean {
+  const named = heads.filter((other) => namedHeader(other, textColumn) >= 0);
+  if (named.length === 0 || named.includes(head)) return named.length > 0;
+  const isSure = (other: Cell[][]) =>
+    other[namedHeader(other, textColumn)].some((cell) => isTextHeader(cell, textColumn));
+  return unnamedHeader(head) >= 0 && named.every((other) => !isSure(other) && other.length <= head.length);
+}

@@ -11,10 +11,12 @@ import { type Tool, toolFormat } from "./tool.js";
 /** The interfaces that ask about one suggested span, and leave the rest of the text unjudged. */
 const BINARY_VIEWS: unknown[] = ["ner", "spans", "pos"];
 const SPAN_VIEWS: unknown[] = ["ner_manual", "spans_manual"];
+const ANSWERS: unknown[] = ["accept", "reject", "ignore"];
 
 export const prodigyTool: Tool = {
   name: "prodigy",
-  claims: ({ answer }) => answer === "accept" || answer === "reject" || answer === "ignore",
+  // Our own documents have `classes` beside a field that is only called "answer".
+  claims: (record) => ANSWERS.includes(record.answer) && (!("classes" in record) || "_input_hash" in record),
   parser: () => parseTask,
 };
 
