@@ -74,7 +74,9 @@ export class Snapshot {
       return remote;
     } catch (error) {
       // Python never asked about our optional files. What it downloaded must still run with no network.
-      if (this.#wasWhole && !refresh && error instanceof SpanlearnError && error.code === "network") return undefined;
+      // Without its manifest, though, a model of ours would run as someone else's and give other answers.
+      const isOptional = this.#wasWhole && !refresh && file !== "spanlearn.json";
+      if (isOptional && error instanceof SpanlearnError && error.code === "network") return undefined;
       throw error;
     }
   }

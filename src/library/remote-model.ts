@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { SpanlearnError } from "../errors.js";
 import { documentsOf, toDocument } from "../formats/given.js";
 import { LabelChoice } from "../formats/labels.js";
+import { isStrings } from "../formats/problems.js";
 import type { Description, SpanOptions, TagOptions } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
 import { type Document, type Found, type TaggedDocument, withFound } from "../text/document.js";
@@ -48,7 +49,10 @@ function modelIn(engine: EngineProcess, description: Description, defaults: Span
         yield* tagged;
       }
     },
-    words: (texts) => engine.call("words", texts),
+    async words(texts) {
+      if (!isStrings(texts)) throw new SpanlearnError("bad-data", "Give words() a list of strings.");
+      return engine.call("words", texts);
+    },
     async save(folder, options = {}) {
       checkName("a folder to save the model in", folder);
       checkOptions(options, "save");

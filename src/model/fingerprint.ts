@@ -3,7 +3,7 @@ import { digest } from "../digest.js";
 import { WEIGHTS_FILE } from "../encoder/encoder.js";
 import { openSource, type Source } from "../hub/source.js";
 import type { Watch } from "../progress.js";
-import { isTaught, MANIFEST_FILE, readManifest } from "./manifest.js";
+import { isTaught, MANIFEST_FILE, type Manifest, readManifest } from "./manifest.js";
 import { filesOf } from "./pull.js";
 import { openTaughtEncoder } from "./taught-files.js";
 
@@ -11,19 +11,23 @@ import { openTaughtEncoder } from "./taught-files.js";
 export async function fingerprint(model: string, watch: Watch): Promise<string> {
   const source = await openSource(model, watch);
   const manifest = await readManifest(source);
-  const hashes = [await hashFiles(source)];
+  const hashes = [await hashFiles(source, manifest)];
   for (const entry of manifest?.heads.some(isTaught) ? manifest.encoders : []) {
     // Opening it has just checked its weights against the entry's hash.
-    hashes.push(await hashFiles(await openTaughtEncoder(source, entry, watch), entry.sha256));
+    hashes.push(await hashFiles(await openTaughtEncoder(source, entry, watch), undefined, entry.sha256));
   }
   // `pull --out` writes the manifest anew, with other places for its encoders.
   return digest([{ ...manifest, encoders: undefined }, hashes]);
 }
 
-async function hashFiles(source: Source, weightsHash?: string): Promise<Record<string, string>> {
+async function hashFiles(
+  source: Source,
+  manifest: Manifest | undefined,
+  weightsHash?: string,
+): Promise<Record<string, string>> {
   const hashes: Record<string, string> = {};
-  for (const name of (await filesOf(source)).map((path) => basename(path))) {
-    if (name === MANIFEST_FILE || name === "README.md") continue;
+  for (const name of (await filesOf(source, manifest)).map((path) => basename(path))) {
+    if (name === MANIFEST_FILE) continue;
     hashes[name] = (name === WEIGHTS_FILE && weightsHash) || (await source.sha256(name));
   }
   return hashes;

@@ -12,7 +12,7 @@ export const MANIFEST_FILE = "spanlearn.json";
 const FORMAT_VERSION = 3;
 
 const ENCODER = z.object({
-  /** What it is, or was fine-tuned from: a Hub name or an absolute path. */
+  /** What it is, or was fine-tuned from: a Hub name, a folder's name or, where it must be found there, its path. */
   name: z.string(),
   commit: z.string().optional(),
   /** Where the model's own folder holds it, if it does. */

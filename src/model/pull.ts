@@ -3,8 +3,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import { openEncoder, WEIGHTS_FILE } from "../encoder/encoder.js";
 import { openSource, type Source } from "../hub/source.js";
 import type { Pulled, PullOptions } from "../options.js";
+import { heldEncoder } from "./encoder-names.js";
 import { checkDestination, writeFolder, writeJson } from "./folder.js";
-import { isTaught, MANIFEST_FILE, readManifest } from "./manifest.js";
+import { isTaught, MANIFEST_FILE, type Manifest, readManifest } from "./manifest.js";
 import { copyFolder, EXAMPLES_FILE, HEADS_FILE, openTaughtEncoder } from "./taught-files.js";
 
 /** Gets a model's newest files, and its encoders', so that loading it needs no network. */
@@ -17,10 +18,12 @@ export async function pull(model: string, options: PullOptions): Promise<Pulled[
   if (manifest?.heads.some(isTaught)) {
     for (const entry of manifest.encoders) encoders.push(await openTaughtEncoder(source, entry, options));
   }
+  const inputs = encoders.filter(({ isCopy }) => !isCopy).map(({ name }) => name);
+  if (out !== undefined) await checkDestination(out, force, inputs);
 
   const pulled: Pulled[] = [];
   for (const [index, each] of [source, ...encoders].entries()) {
-    const [first] = await filesOf(each);
+    const [first] = await filesAndCardOf(each);
     const folder = out === undefined ? dirname(first) : resolve(out, index > 0 ? copyFolder(index - 1) : "");
     pulled.push({ name: each.name, commit: each.commit, folder });
   }
@@ -30,7 +33,7 @@ export async function pull(model: string, options: PullOptions): Promise<Pulled[
     await copyModel(source, draft);
     if (!manifest || encoders.length === 0) return;
     for (const [index, encoder] of encoders.entries()) await copyModel(encoder, join(draft, copyFolder(index)));
-    const inside = manifest.encoders.map((entry, index) => ({ ...entry, folder: copyFolder(index) }));
+    const inside = manifest.encoders.map((entry, index) => ({ ...entry, ...heldEncoder(entry, copyFolder(index)) }));
     await writeJson(draft, MANIFEST_FILE, { ...manifest, encoders: inside });
   });
   return pulled;
@@ -38,13 +41,19 @@ export async function pull(model: string, options: PullOptions): Promise<Pulled[
 
 export async function copyModel(source: Source, folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
-  for (const path of await filesOf(source)) await copyFile(path, join(folder, basename(path)));
+  for (const path of await filesAndCardOf(source)) await copyFile(path, join(folder, basename(path)));
 }
 
-/** Every file of its own that loading a model reads, and its card, on disk. */
-export async function filesOf(source: Source): Promise<string[]> {
+async function filesAndCardOf(source: Source): Promise<string[]> {
   const manifest = await readManifest(source);
-  const names = manifest ? [MANIFEST_FILE, "README.md"] : [];
+  const files = await filesOf(source, manifest);
+  const card = manifest && (await source.find("README.md"));
+  return card ? [...files, card] : files;
+}
+
+/** Every file of its own that loading a model reads, on disk. With no manifest, those of an encoder. */
+export async function filesOf(source: Source, manifest: Manifest | undefined): Promise<string[]> {
+  const names = manifest ? [MANIFEST_FILE] : [];
   if (manifest?.heads.some(isTaught)) names.push(HEADS_FILE, EXAMPLES_FILE);
   else {
     const { tokenizer, weights } = await openEncoder(source);

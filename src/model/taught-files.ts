@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { type Encoder, openEncoder, WEIGHTS_FILE } from "../encoder/encoder.js";
 import type { Compute } from "../encoder/inference.js";
 import { WordVectors } from "../encoder/word-vectors.js";
@@ -11,6 +12,7 @@ import { WeightFile, writeWeights } from "../hub/safetensors.js";
 import { openSource, openWithin, type Source } from "../hub/source.js";
 import type { Watch } from "../progress.js";
 import { modelCard } from "./card.js";
+import { heldEncoder } from "./encoder-names.js";
 import { writeJson, writeText } from "./folder.js";
 import { createManifest, type EncoderEntry, isTaught, MANIFEST_FILE, type Manifest } from "./manifest.js";
 import { encodersOf, RECORD, TAUGHT_HEADS, type Taught } from "./taught.js";
@@ -33,11 +35,9 @@ export function copyFolder(encoder: number): string {
 export async function describeTaught(taught: Taught, facts: Pick<Manifest, "settings" | "leftOut">): Promise<Manifest> {
   const { heads, classifier } = taught;
   const encoders = encodersOf(taught);
-  const named = encoders.map(async ({ source: { name, commit, isCopy, sha256 } }, index) => ({
-    name,
-    commit,
-    folder: isCopy ? copyFolder(index) : undefined,
-    sha256: await sha256(WEIGHTS_FILE),
+  const named = encoders.map(async ({ source }, index) => ({
+    ...(source.isCopy ? heldEncoder(source, copyFolder(index)) : { name: source.name, commit: source.commit }),
+    sha256: await source.sha256(WEIGHTS_FILE),
   }));
   const reads = ({ encoder, layers }: WordVectors) => ({ encoder: encoders.indexOf(encoder), layers });
   const entries = heads.map(
@@ -131,14 +131,14 @@ export async function readRecord(source: Source) {
 /** The encoder that a model was taught on, and no other: with other weights its heads would give nonsense. */
 export async function openTaughtEncoder(model: Source, entry: EncoderEntry, watch: Watch): Promise<Source> {
   const { name, commit, folder, sha256 } = entry;
-  const place = folder ? join(model.name, folder) : commit ? `${name}@${commit}` : name;
+  const place = folder ? join(model.name, folder) : commit ? `${name}@${commit}` : placeOf(name, model);
   const opening = folder ? openWithin(model, folder, watch) : openSource(place, watch);
   const source = await opening.catch((error: unknown) => {
     if (!(error instanceof SpanlearnError && error.code === "not-found")) throw error;
     throw new SpanlearnError(
       "bad-model",
       `${model.name} was taught on the encoder in ${place}, which is not there. ` +
-        "Put it back. To move a model with its encoder, copy it with pull --out.",
+        "Put it back, or beside the model. To move a model with its encoder, copy it with pull --out.",
     );
   });
   if ((await source.sha256(WEIGHTS_FILE)) === sha256)
@@ -147,6 +147,12 @@ export async function openTaughtEncoder(model: Source, entry: EncoderEntry, watc
     "bad-model",
     `${model.name} was taught on other weights than ${place} has now. Restore that encoder, or teach the model again.`,
   );
+}
+
+/** A project may have moved, with the model and its encoder side by side. */
+function placeOf(path: string, model: Source): string {
+  const beside = join(dirname(model.name), basename(path));
+  return !model.commit && !existsSync(path) && existsSync(beside) && beside !== model.name ? beside : path;
 }
 
 async function required(source: Source, file: string): Promise<string> {

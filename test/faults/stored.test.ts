@@ -70,7 +70,7 @@ describe.each(["v1", "v2", "v3"])("what the release of format %s stored", (versi
 
       const other = await spanlearn.train(ADAPTING.data.slice(0, 4), { ...options, epochs: 1 });
       await other.close();
-      expect(other.settings).toMatchObject({ examples: 4, recipeVersion: 4 });
+      expect(other.settings).toMatchObject({ examples: 4, recipeVersion: 5 });
     },
   );
 

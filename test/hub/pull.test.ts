@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as spanlearn from "spanlearn";
 import { expect, vi } from "vitest";
 import { openSource } from "../../src/hub/source.js";
+import { fingerprint } from "../../src/model/fingerprint.js";
 import { run, start } from "../cli/run.js";
 import { tagsOf } from "../fixtures/stored/recipes.js";
 import { fixture, tiny } from "../fixtures.js";
@@ -46,6 +47,9 @@ test("a model of spanlearn's that Python cached still gets its manifest", async 
     hub.publish(NAME, filesIn(folder));
     const source = await openSource(NAME);
     for (const file of readdirSync(tiny())) await source.find(file);
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    await expect((await openSource(NAME)).find("spanlearn.json")).rejects.toThrow("is not in the cache");
+    vi.stubEnv("HF_HUB_OFFLINE", undefined);
     expect(existsSync(await (await openSource(NAME)).find("spanlearn.json")), folder).toBe(true);
   }
 });
@@ -55,6 +59,8 @@ test("a taught model that holds its encoder runs from the Hub as from its folder
   const paths = readdirSync(folder, { recursive: true }).filter((path) => path !== "encoder-1");
   hub.publish(NAME, Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path))])));
   expect(await tagsOf(spanlearn, NAME)).toEqual(await tagsOf(spanlearn, folder));
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
+  expect(await fingerprint(NAME, {})).toBe(await fingerprint(folder, {}));
 });
 
 test("train asks for the paraphrase encoder only where there are no spans to learn", async ({ hub }) => {

@@ -7,8 +7,8 @@ import { spansOfTags } from "../../src/text/tags.js";
 import { planWindows } from "../../src/text/windows.js";
 
 const FILLER = "Nothing much happened that week. ".repeat(15);
-const passagesOf = (text, keepWhole) =>
-  splitPassages(text, keepWhole)
+const passagesOf = (text, keepWhole, rule) =>
+  splitPassages(text, keepWhole, rule)
     .map(({ start, end }) => text.slice(start, end).trim())
     .filter(Boolean);
 
@@ -25,6 +25,10 @@ test.each([
   "J. R. Moore joined the U.S. Army early.",
   "Am 3. Oktober kam Prof. Weber vorbei.",
   "Mr . Vajpayee paid 3.50 for approx. ten apples .",
+  "ST. LOUIS was quiet.",
+  "They read E\u0301. Zola aloud.",
+  "राष्ट्रपति ए. पी. जे. अब्दुल कलाम और एम. एस. धोनी आए।",
+  "وصل جورج و. بوش إلى العاصمة.",
 ])("%j is not cut inside a long text", (sentence) => {
   expect(passagesOf(`${FILLER}${sentence} ${FILLER}`)).toContain(sentence);
 });
@@ -42,6 +46,15 @@ test("wrapped lines stay together, while a list's lines and paragraphs part", ()
   ];
   expect(passagesOf(headlines.join("\n"))).toEqual(headlines);
   expect(passagesOf("Oslo\r\n \r\nMira Holm")).toEqual(["Oslo", "Mira Holm"]);
+});
+
+test("a name that is wrapped below an email's headers stays whole, except by the first rule", () => {
+  const headers = ["From: Ana Ruiz", "To: Tom Berg", "Date: Monday", "Subject: Visit"];
+  const body =
+    "The delegation came to Berlin on Monday and was received by Angela\nMerkel, who spoke about the budget.";
+  const text = `${headers.join("\n")}\n\n${body}`;
+  expect(passagesOf(text)).toEqual([...headers, body]);
+  expect(passagesOf(text, [], 1)).toEqual([...headers, ...body.split("\n")]);
 });
 
 test("no cut falls inside a span that is to be learned", () => {

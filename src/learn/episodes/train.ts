@@ -3,6 +3,7 @@ import type { Compute } from "../../encoder/inference.js";
 import { chooseMix } from "../../encoder/mixes.js";
 import { modelCard } from "../../model/card.js";
 import { writeCheckpointFiles } from "../../model/checkpoint-files.js";
+import { heldEncoder } from "../../model/encoder-names.js";
 import { writeJson, writeText } from "../../model/folder.js";
 import { createManifest, MANIFEST_FILE, type Manifest } from "../../model/manifest.js";
 import { type EpisodesTrainOptions, PAPER } from "../../options.js";
@@ -83,11 +84,10 @@ export async function trainEpisodes(
     options,
   );
 
-  const { name, commit } = encoder.source;
   const manifest = createManifest(
     {
       windowPieces: network.windowPieces,
-      encoders: [{ name, commit, folder: "." }],
+      encoders: [heldEncoder(encoder.source, ".")],
       heads: [{ kind: head, unit: "span", mix }],
       settings: { ...settings, ...(best && { keptEpisode: best.step, devF1: best.f1 }) },
       run: digest(run),

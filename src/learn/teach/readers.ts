@@ -3,6 +3,7 @@ import { type Encoder, WEIGHTS_FILE } from "../../encoder/encoder.js";
 import type { Compute } from "../../encoder/inference.js";
 import { WordVectors } from "../../encoder/word-vectors.js";
 import type { Material } from "../../heads/taught-head.js";
+import { PARAPHRASE_NAME } from "../../model/encoder-names.js";
 import type { TaughtEntry } from "../../model/taught-entry.js";
 import { DEFAULT_ENCODER, WORD_ENCODER } from "../../options.js";
 import type { Watch } from "../../progress.js";
@@ -55,8 +56,7 @@ export function chooseReaders(
   const forWords = name ?? WORD_ENCODER;
   const open = earlier["word-ridge"] ?? earlier["class-ridge"] ?? opener(forWords);
   const knowsMeaning = async (): Promise<boolean> =>
-    /paraphrase|sentence-transformers/.test(forWords) ||
-    (await (await open()).source.sha256(WEIGHTS_FILE)) === WORD_ENCODER_SHA256;
+    PARAPHRASE_NAME.test(forWords) || (await (await open()).source.sha256(WEIGHTS_FILE)) === WORD_ENCODER_SHA256;
   return {
     "word-ridge": { open, manner: async () => ((await knowsMeaning()) ? WORDS_BY_MEANING : WORDS) },
     "class-ridge": { open, manner: async () => ((await knowsMeaning()) ? TEXTS_BY_MEANING : TEXTS) },

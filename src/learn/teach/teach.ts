@@ -4,6 +4,7 @@ import { SpanlearnError } from "../../errors.js";
 import { quote } from "../../formats/problems.js";
 import type { RidgeWeights } from "../../heads/ridge.js";
 import { openSource } from "../../hub/source.js";
+import { withoutPath } from "../../model/encoder-names.js";
 import { checkDestination } from "../../model/folder.js";
 import { isTaught, readManifest } from "../../model/manifest.js";
 import { saveTagger, type Tagger } from "../../model/tagger.js";
@@ -77,7 +78,8 @@ export async function finishTeaching(
   const leftOut = await scoreLeftOut(heads, options.signal, classifier);
   const texts = [...examples.filter(({ isTerm }) => !isTerm), ...(classifier?.examples ?? [])].map(({ text }) => text);
   const counts = { examples: new Set(texts).size, terms: examples.filter(({ isTerm }) => isTerm).length, unlabelled };
-  const settings = { ...counts, precision: options.precision, ...(chosenEncoder && { chosenEncoder }) };
+  const chosen = chosenEncoder && { chosenEncoder: withoutPath(chosenEncoder) };
+  const settings = { ...counts, precision: options.precision, ...chosen };
   // Only the weights are kept: the lessons' vectors can be large.
   const weightsOf = ({ landmarks, outputs, influences }: RidgeWeights) => ({ landmarks, outputs, influences });
   const taught = {

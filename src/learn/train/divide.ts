@@ -35,12 +35,14 @@ export async function divide(
   random: Random,
   options: Watch & { dev?: Corpus },
 ): Promise<Divided> {
-  const { hasOldDataRules, devCount } = recipe;
+  const { hasOldDataRules, devCount, cutRule } = recipe;
   const note = (message: string): void => options.onProgress?.({ stage: "note", message });
   const isHeld = ({ text }: Labelled): boolean => Boolean(earlier?.held.has(text));
   const isFew = !options.dev && !hasOldDataRules && devCount(all.length) === 0;
   // A class is that of a whole text, and a taught model's example is known by its whole text.
-  const passages = isFew ? all.flatMap((each) => (each.classes || isHeld(each) ? [each] : cutIntoPassages(each))) : [];
+  const passages = isFew
+    ? all.flatMap((each) => (each.classes || isHeld(each) ? [each] : cutIntoPassages(each, cutRule)))
+    : [];
   const given = devCount(passages.length) > 0 ? passages : all;
   const { data, marks, unsought } = earlier
     ? await complete(given, earlier, design.classes?.choice, recipe, options)

@@ -1,5 +1,6 @@
 import { WINDOW_PIECES } from "../../encoder/batches.js";
 import { DEFAULT_ENCODER, type Tuning, WORD_ENCODER } from "../../options.js";
+import type { CutRule } from "../../text/passages.js";
 import { WORD_RULE, WORD_RULES } from "../../text/words.js";
 
 /** The settings of a run that no option gave. */
@@ -22,6 +23,7 @@ export interface Recipe {
   warmup: number;
   windowPieces: number;
   wordRule: number;
+  cutRule: CutRule;
   /** Which of a word's pieces have a loss. */
   taggedPieces: "first" | "all";
   /** The share of items that are read as if they had no case, so that the model does not depend on it. */
@@ -38,7 +40,7 @@ function devCountFrom(least: number): Recipe["devCount"] {
 }
 
 export const DEFAULT_RECIPE: Recipe = {
-  version: 4,
+  version: 5,
   // A paraphrase model already knows what a text is about, which a masked language model has yet to learn.
   encoder: (hasSpans) => (hasSpans ? DEFAULT_ENCODER : WORD_ENCODER),
   // The rates that people know for BERT are those of whole weights, and would leave adapters untrained.
@@ -52,6 +54,7 @@ export const DEFAULT_RECIPE: Recipe = {
   warmup: 0.1,
   windowPieces: WINDOW_PIECES,
   wordRule: WORD_RULE,
+  cutRule: 2,
   taggedPieces: "first",
   caselessShare: 0.1,
   decoding: "spans",
@@ -59,7 +62,7 @@ export const DEFAULT_RECIPE: Recipe = {
 
 /** Nath et al. (2021). They name no optimiser, so the rate is BERT's usual one. */
 export const PAPER_RECIPE: Recipe = {
-  version: 4,
+  version: 5,
   encoder: () => DEFAULT_ENCODER,
   tune: () => "all",
   learningRate: () => 5e-5,
@@ -70,6 +73,7 @@ export const PAPER_RECIPE: Recipe = {
   warmup: 0,
   windowPieces: 128,
   wordRule: WORD_RULES.plain,
+  cutRule: 2,
   taggedPieces: "all",
   caselessShare: 0,
   decoding: "tags",
@@ -78,7 +82,9 @@ export const PAPER_RECIPE: Recipe = {
 /** One of today's recipes as it was in the release that began a run. For a new run, it is that very one. */
 export function recipeOf(run: Record<string, string | number> | undefined, current: Recipe): Recipe {
   if (run?.tune === undefined || run.recipeVersion === current.version) return current;
-  const third: Recipe = { ...current, version: run.recipeVersion ? 3 : undefined, hasOldDataRules: true };
+  const fourth: Recipe = { ...current, version: 4, cutRule: 1 };
+  if (run.recipeVersion === 4) return fourth;
+  const third: Recipe = { ...fourth, version: run.recipeVersion ? 3 : undefined, hasOldDataRules: true };
   if (run.recipeVersion || run.recipe || current === PAPER_RECIPE) return third;
   const second: Recipe = {
     ...third,

@@ -3,6 +3,7 @@ import type { Compute } from "../../encoder/inference.js";
 import { SpanlearnError } from "../../errors.js";
 import { classCountOf } from "../../heads/class-choice.js";
 import { designOf } from "../../model/design.js";
+import { heldEncoder } from "../../model/encoder-names.js";
 import { loadTagger } from "../../model/load.js";
 import { createManifest, type Manifest } from "../../model/manifest.js";
 import type { Tagger } from "../../model/tagger.js";
@@ -61,7 +62,7 @@ async function trainBy(
   // A CRF scores the tags of neighbouring words, so it takes one piece of each.
   const taggedPieces = design.spans && design.spans.name !== "linear" ? "first" : recipe.taggedPieces;
   const { data, marks, dev, unscored } = await divide(all, design, earlier, recipe, new Random(seed, SPLIT), options);
-  const items = await itemsOf(data, design, encoder.tokenizer, options);
+  const items = await itemsOf(data, design, encoder.tokenizer, recipe.cutRule, options);
   if (items.length === 0)
     throw new SpanlearnError("bad-data", "No labelled text has a word in it. Check the text column.");
 
@@ -81,9 +82,8 @@ async function trainBy(
   if (await finishedRun(run, options)) return loadTagger(options.out as string, options, options);
   if (instead) return instead();
 
-  const { name, commit } = encoder.source;
   const compileTagger = (results: Partial<Manifest> = {}): Promise<TrainedTagger> => {
-    const content = { windowPieces, encoders: [{ name, commit, folder: "." }], heads, settings, ...results };
+    const content = { windowPieces, encoders: [heldEncoder(encoder.source, ".")], heads, settings, ...results };
     return TrainedTagger.compile(encoder, createManifest(content, wordRule), options);
   };
   let latest: Awaited<ReturnType<typeof scoreDev>> | undefined;
