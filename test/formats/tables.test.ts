@@ -120,6 +120,26 @@ describe("a text a row", () => {
       ["Up by 2,5 percent", "It costs €9,90 now"],
     ],
     ["one column with no spaces", "text\n你好,世界\n再见,朋友\n", ["你好,世界", "再见,朋友"]],
+    [
+      "no header, and a missing number",
+      "Bo was very kind,NA\nIt came too late,4\nBo was very kind,5\n",
+      [...KIND, KIND[0]],
+    ],
+    ["no header, and a class called label", "1,Bo was very kind,\n2,It came too late,label\n", KIND],
+    [
+      "no header, and texts that end in numbers",
+      "I gave it 5,1\nBought it in 2020,0\n",
+      ["I gave it 5", "Bought it in 2020"],
+    ],
+    ["a title as wide, over short texts", "Project,Alpha\ntext,note\nOslo,checked by Ida today\n", ["Oslo"]],
+    ["a title that says text", "Text\nid,Note\n1,Bo was very kind\n2,It came too late\n", KIND],
+    ["a blank name", "id,,stars\n1,Bo was very kind,4\n2,It came too late,5\n", KIND],
+    ["a stray last separator", "text,label\nBo was very kind,a,\nIt came too late,b\n", KIND],
+    [
+      "no header, in prose with commas",
+      "Bo lives in Oslo, Norway\nMay 3, 1990\nMay 5, 2001\n",
+      ["Bo lives in Oslo, Norway", "May 3, 1990", "May 5, 2001"],
+    ],
   ])("the texts are found under %s", async (_, content, texts) => {
     expect((await readAs("a.csv", content)).map(({ text }) => text)).toEqual(texts);
   });

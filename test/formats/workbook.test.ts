@@ -45,7 +45,7 @@ test.each([
   expect(await readAs("a.xlsx", workbook({ data: rows }, styles))).toEqual([{ text: "Bo ran", value }]);
 });
 
-test("a codebook is not taken for the data, unless nothing else has as many texts", async () => {
+test("a codebook is not taken for the data, unless nothing else has more texts", async () => {
   const texts = (header, count) => [["id", header], ...Array(count).fill(["a", "It came too late"])];
   const read = (sheets) => readAs("a.xlsx", workbook(sheets));
   await expect(read({ data: texts("Note", 5), codes: texts("Description", 2) })).rejects.toThrow(

@@ -2,14 +2,14 @@ import { messageOf } from "../../errors.js";
 import { checkLimit } from "../limits.js";
 import { badFile } from "../problems.js";
 import { HEAD_LENGTH, type Source } from "../source.js";
-import { isSureHeader, isTextHeader, namedHeader } from "./header.js";
+import { isTextHeader, namedHeader, opensWithHeader } from "./header.js";
 import { isFilled, keyOf, type Row, type Table } from "./rows.js";
 import { unguardFormula } from "./span-layout.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const QUOTED = /(?<=(?:^|[\t;,|]) ?)"([^"]*(?:""[^"]*)*)"/gm;
 /** `2,5` or `1,000` after a space, which Excel does not quote where its separator is the semicolon. */
-const NUMBER_IN_PROSE = /\s\D?\d+(,\d+)+/g;
+const NUMBER_IN_PROSE = /\s\D?\d+(,\d+)+(?![\d,]|$)/g;
 const LINE_END = /\r\n?|\n/g;
 const UNCLOSED = 'a cell here opens a quote that does not close. Put quotes around the cell, and write its own as "".';
 
@@ -51,15 +51,17 @@ export function sniff(head: string, textColumn: string | undefined): Dialect & {
   }).sort((a, b) => a.index - b.index || b.rows[b.index].length - a.rows[a.index].length);
   if (named) return named;
   const oneColumn = { padded: false, rows: lines.map((line) => [line]) };
-  if (lines.length === 0 || isTextHeader(lines[0], textColumn)) return oneColumn;
+  if (lines.length === 0) return oneColumn;
   const { delimiter, share } = commonest(
     lines.map((line) => line.replace(NUMBER_IN_PROSE, "")),
     "(?! )",
   );
+  const isHeaded = isTextHeader(lines[0], textColumn) && !opensWithHeader(cutAt(delimiter).slice(1));
+  if (isHeaded && delimiter !== "\t") return oneColumn;
   if (share > 0.5) return { delimiter, padded: false, rows: cutAt(delimiter) };
   const spaced = commonest(lines).delimiter;
   const rows = cutAt(spaced);
-  const isTable = rows[0].length > 1 && rows.every(({ length }) => length > 1) && isSureHeader(rows);
+  const isTable = rows.every(({ length }) => length > 1) && opensWithHeader(rows);
   return isTable ? { delimiter: spaced, padded: true, rows } : oneColumn;
 }
 

@@ -7,6 +7,7 @@ import { type Cell, isFilled, keyOf, textOf } from "./rows.js";
 export const TEXT_NAME =
   /^((full|raw)_?text|texts|(sentence|content|article|review|comment|message|tweet|description|abstract|utterance|paragraph|passage|headline|example)s?(_text)?|body|texte|texto|testo|tekst|satz|phrase|frase|текст|文本)$/;
 export const CLASS_NAME = /^(class(es)?|labels?|categor(y|ies))$/;
+const NO_VALUE = /^(#?n\/?a|nan|none|null|unknown)$/;
 
 type Rows = readonly (readonly Cell[])[];
 
@@ -22,6 +23,7 @@ export interface Header {
 
 const filled = (cells: readonly Cell[]) => cells.filter(isFilled).length;
 const isNumeric = (cell: Cell) => /^\s*[-+]?\d[\d.,:/ TZ+-]*$/.test(textOf(cell));
+const isClassName = (cell: Cell) => CLASS_NAME.test(keyOf(cell));
 const isMarked = (cell: Cell | undefined) => hasMark(textOf(cell));
 
 function isProse(cell: Cell | undefined): boolean {
@@ -36,6 +38,12 @@ function mostly(rows: Rows, column: number, holds: (cell: Cell) => boolean): boo
 
 function columnsOf(rows: Rows): number[] {
   return [...Array(Math.max(0, ...rows.map(({ length }) => length))).keys()];
+}
+
+/** Whether a cell looks more like one of its column's values than like their name. */
+function isValue(cell: Cell, column: number, below: Rows): boolean {
+  const isRepeated = isFilled(cell) && below.some((other) => other[column] === cell);
+  return isProse(cell) || /^[\d.,-]+$|[.!]$/.test(textOf(cell)) || isRepeated;
 }
 
 function proseColumns(rows: Rows): number[] {
@@ -70,7 +78,9 @@ export function namedHeader(rows: Rows, textColumn?: string): number {
       if (key !== "text" && !TEXT_NAME.test(key)) return false;
       if (mostly(below, column, isProse)) return true;
       // "review" or "text" may as well be a value in the first row, under a header whose names we do not know.
-      if (above.some((other) => filled(other) >= filled(cells)) && proseColumns(below).length > 0) return false;
+      const isRow =
+        above.some((other) => filled(other) >= filled(cells)) && cells.some((own, at) => isValue(own, at, below));
+      if (isRow && proseColumns(below).length > 0) return false;
       return key === "text" || !cells.some(isProse);
     };
     return cells.some(namesTexts) && above.every(isTitle);
@@ -78,29 +88,42 @@ export function namedHeader(rows: Rows, textColumn?: string): number {
   return candidates.find((index) => isWide(rows, index)) ?? (isNarrow ? (candidates[0] ?? -1) : -1);
 }
 
-/** Whether a row names a column of classes, or has a word above a column of nothing but numbers or dates. */
-export function isSureHeader([cells, ...below]: Rows): boolean {
-  return cells.some((cell, column) => {
-    if (CLASS_NAME.test(keyOf(cell))) return true;
+/** Whether a row names a column of classes, or has a word and no number above the columns of numbers or dates. */
+function isSureHeader([cells, ...below]: Rows): boolean {
+  if (cells.some(isClassName)) return true;
+  const overNumbers = cells.filter((_, column) => {
     const values = below.map((other) => other[column]).filter(isFilled);
-    return /^\D*\p{L}\D*$/u.test(textOf(cell)) && values.length > 1 && values.every(isNumeric);
+    return values.length > 1 && values.every(isNumeric);
   });
+  const isWord = (cell: Cell) => /^[^\d\p{L}]*\p{L}\D*$/u.test(textOf(cell)) && !NO_VALUE.test(keyOf(cell));
+  return overNumbers.some(isWord) && !overNumbers.some(isNumeric) && !cells.some(isMarked);
+}
+
+/** Whether lines that may as well be prose, cut at a separator, begin with a header. */
+export function opensWithHeader(rows: Rows): boolean {
+  return rows[0]?.length > 1 && !rows[0].some(isProse) && isSureHeader(rows);
 }
 
 /** A header with names that we do not know shows only in being unlike the rows under it; otherwise -1. */
 export function unnamedHeader(rows: Rows): number {
-  const wide = [...rows.slice(0, 5).keys()].filter((index) => isWide(rows, index));
-  const found = (wide.length > 0 ? wide : [0]).find((index) => {
-    const [above, cells, below] = [rows.slice(0, index), rows[index], rows.slice(index + 1)];
-    if (above.some((other) => other.some(isMarked) || filled(other) >= filled(cells))) return false;
-    if (cells.some((cell) => CLASS_NAME.test(keyOf(cell)))) return true;
-    const isName = (cell: Cell, column: number) =>
-      !isFilled(cell) ||
-      (!isProse(cell) && !/^[\d.,-]+$|[.!]$/.test(textOf(cell)) && below.every((other) => other[column] !== cell));
-    const namesProse = proseColumns(below).some((column) => isFilled(cells[column]));
-    return namesProse && (cells.every(isName) || (!cells.some(isMarked) && isSureHeader(rows.slice(index))));
-  });
-  return found ?? -1;
+  // Under an unknown name, only row numbers from 0 tell pandas' header from a row that lacks its number.
+  const mayHead = (index: number) =>
+    isWide(rows, index) && (filled(rows[index]) > 1 || textOf(rows[index + 1][0]) === "0");
+  const [first = 0, ...later] = [...rows.slice(0, 5).keys()].filter(mayHead);
+  const proseBelow = (index: number) => proseColumns(rows.slice(index + 1));
+  const namesProse = (index: number) => proseBelow(index).some((column) => isFilled(rows[index][column]));
+  const hasOnlyNames = (index: number) =>
+    rows[index].every(
+      (cell, column) => !isFilled(cell) || isClassName(cell) || !isValue(cell, column, rows.slice(index + 1)),
+    );
+  if (rows.length === 0 || rows.slice(0, first).flat().some(isMarked)) return -1;
+  if (rows[first].some(isClassName)) return first;
+  if (namesProse(first)) return hasOnlyNames(first) || isSureHeader(rows.slice(first)) ? first : -1;
+  // A row that ends before the texts may be a title of several cells, such as "Exported" and a date.
+  const isUnderTitles = (index: number) =>
+    rows.slice(0, index).every((other) => filled(other) < filled(rows[index]) && !other.some(isMarked));
+  const header = later.find((index) => isUnderTitles(index) && namesProse(index) && hasOnlyNames(index));
+  return header ?? (proseBelow(first).length > 0 && hasOnlyNames(first) ? first : -1);
 }
 
 /** Whether each row is a token with its tag, as in CoNLL, and not a text. */

@@ -27,11 +27,12 @@ export async function* readTable(table: Table, reading: Reading): AsyncGenerator
 
 /** Empty cells past the last column are harmless, unless a separator inside the text may have pushed them there. */
 function surplusTest(head: Cell[][], { names: { length: width }, text }: Header): (cells: Cell[]) => boolean {
-  const isUsual = head.filter(({ length }) => length > width).length > head.length / 2;
+  const isUsual = head.filter(({ length }) => length > width).length > Math.max(1, head.length / 2);
   return (cells) => {
     if (cells.slice(width).some(isFilled)) return true;
-    const next = textOf(cells[text + 1]);
-    return cells.length > width && isFilled(next) && (!isUsual || next.startsWith(" "));
+    const [own, next] = [textOf(cells[text]), textOf(cells[text + 1])];
+    const goesOn = /^ \S/.test(next) || /^\d\d$/.test(own.slice(-1) + next.charAt(0));
+    return cells.length > width && goesOn && !isUsual;
   };
 }
 

@@ -35,5 +35,5 @@ function mayHoldTexts(head: Cell[][], heads: Cell[][][], textColumn: string | un
   if (named.length === 0 || named.includes(head)) return named.length > 0;
   const isSure = (other: Cell[][]) =>
     other[namedHeader(other, textColumn)].some((cell) => isTextHeader(cell, textColumn));
-  return unnamedHeader(head) >= 0 && named.every((other) => !isSure(other) && other.length <= head.length);
+  return unnamedHeader(head) >= 0 && named.every((other) => !isSure(other) && other.length < head.length);
 }
