@@ -38,15 +38,12 @@ services:
 
   valkey:
     image: valkey/valkey:9
-    command: [valkey-server, --appendonly, "yes", --save, "", --requirepass, *queue-password]
+    # It keeps nothing on disk, where texts would outlast their run. Lost jobs are sent again.
+    command: [valkey-server, --appendonly, "no", --save, "", --requirepass, *queue-password]
     environment:
       REDISCLI_AUTH: *queue-password
     healthcheck:
       test: [CMD-SHELL, valkey-cli ping | grep -q PONG]
       interval: 5s
     ports: ["127.0.0.1:6379:6379"]
-    volumes: ["queue:/data"]
     restart: unless-stopped
-
-volumes:
-  queue:

@@ -133,9 +133,9 @@ async function* tagHere(
 
 function work(name: string, flags: SharedFlags & WorkOptions): Promise<void> {
   return invoke(flags, async ({ options }) => {
-    // A service manager's way to stop a worker, and so no failure.
+    // A service manager's way to stop a worker, and so no failure. npm may pass on the same signal again.
     const stop = new AbortController();
-    process.once("SIGTERM", () => stop.abort());
+    process.on("SIGTERM", () => stop.abort());
     options.signal?.addEventListener("abort", () => stop.abort());
     await (await import("../queue/index.js")).work(name, { ...options, signal: stop.signal });
     throwIfAborted(options.signal);

@@ -26,6 +26,8 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
       code === "FST_ERR_CTP_BODY_TOO_LARGE"
         ? `The body is over the limit of ${request.routeOptions.bodyLimit} bytes. Send less at a time.`
         : messageOf(error);
+    // Closing with the body unread would reset the connection before a client that is still sending reads this.
+    if (statusCode === 413) reply.removeHeader("connection");
     if (statusCode === 429) reply.header("retry-after", 1);
     reply.code(statusCode).send({ error: message });
   }

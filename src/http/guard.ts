@@ -46,7 +46,8 @@ async function checkToken(token: string, request: FastifyRequest, reply: Fastify
     const rest = parts.filter((part) => part !== inQuery).join("&");
     // Two slashes at the start would name another host.
     const target = path.replace(/^[/\\]*/, "/") + (rest && `?${rest}`);
-    await reply.header("set-cookie", `${cookie}${pass}; Path=/; HttpOnly; SameSite=Strict`).redirect(target, 303);
+    // A strict cookie would be withheld from this redirect, where the link was clicked on another site.
+    await reply.header("set-cookie", `${cookie}${pass}; Path=/; HttpOnly; SameSite=Lax`).redirect(target, 303);
     return;
   }
 

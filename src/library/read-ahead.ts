@@ -3,12 +3,14 @@ import { throwIfAborted } from "../errors.js";
 /**
  * Reads a source while its consumer works, and hands over all that has arrived each time: large groups from a file,
  * single items from a slow pipe. It stops reading at `limit` by `sizeOf`. What came before a failure is still given.
+ * A group under the limit waits `patienceMs` for more.
  */
 export async function* readAhead<Item>(
   source: AsyncIterable<Item>,
   sizeOf: (item: Item) => number,
   limit: number,
   signal?: AbortSignal,
+  patienceMs = 0,
 ): AsyncGenerator<Item[]> {
   let [waiting, size] = [[] as Item[], 0];
   let [ended, abandoned] = [false, false];
@@ -38,6 +40,13 @@ export async function* readAhead<Item>(
     while (!ended || waiting.length > 0) {
       throwIfAborted(signal);
       if (waiting.length === 0) await new Promise<void>((resolve) => (wakeConsumer = resolve));
+      let isPatient = patienceMs > 0;
+      const timer = setTimeout(() => {
+        isPatient = false;
+        wakeConsumer();
+      }, patienceMs);
+      while (isPatient && size < limit && !ended) await new Promise<void>((resolve) => (wakeConsumer = resolve));
+      clearTimeout(timer);
       // Whatever the source has ready joins this group.
       await new Promise(setImmediate);
       const group = waiting;
@@ -61,6 +70,7 @@ export function inGroups<Item extends { text: string }>(
   source: AsyncIterable<Item>,
   signal?: AbortSignal,
   characters = GROUP_CHARACTERS,
+  patienceMs = 0,
 ): AsyncGenerator<Item[]> {
-  return readAhead(source, ({ text }) => text.length + 20, characters, signal);
+  return readAhead(source, ({ text }) => text.length + 20, characters, signal, patienceMs);
 }

@@ -5,6 +5,7 @@ import { LabelChoice } from "../formats/labels.js";
 import { isStrings } from "../formats/problems.js";
 import type { Description, SpanOptions, TagOptions } from "../options.js";
 import { EngineProcess } from "../process/engine-process.js";
+import type { Watch } from "../progress.js";
 import { type Document, type Found, type TaggedDocument, withFound } from "../text/document.js";
 import { renamed } from "./answers.js";
 import { checkName, checkOptions } from "./check-options.js";
@@ -75,12 +76,16 @@ function chooseLabels(own: string[], mapLabels: Record<string, string> = {}, lab
 }
 
 export async function startModel(
-  defaults: SpanOptions,
+  defaults: SpanOptions & Watch,
   make: (engine: EngineProcess) => Promise<Description>,
 ): Promise<Model> {
   const engine = new EngineProcess();
   try {
-    return modelIn(engine, await make(engine), defaults);
+    const description = await make(engine);
+    const unknown = Object.keys(defaults.mapLabels ?? {}).filter((label) => !description.labels.includes(label));
+    const message = `--map-labels names ${unknown.join(", ")}, but the model's labels are ${description.labels.join(", ")}.`;
+    if (unknown.length > 0) defaults.onProgress?.({ stage: "note", message });
+    return modelIn(engine, description, defaults);
   } catch (error) {
     await engine.close();
     throw error;

@@ -12,6 +12,9 @@ import { Server } from "./server.js";
 /** Several full batches for the engine, and yet few enough seconds that workers end a run together. */
 const JOB_CHARACTERS = 15_000;
 
+/** How long a job waits to be full. Jobs in flight are counted, so a job for each small file would leave workers idle. */
+const FILL_MS = 100;
+
 /** Jobs are sent in rounds, and two rounds are in flight at most. */
 const MOST_JOBS_A_ROUND = 1000;
 
@@ -45,7 +48,7 @@ export async function openQueue(model: string, options: LoadOptions & QueueOptio
   }
 
   async function* send(source: AsyncIterable<Document>) {
-    for await (const documents of inGroups(source, options.signal, JOB_CHARACTERS)) {
+    for await (const documents of inGroups(source, options.signal, JOB_CHARACTERS, FILL_MS)) {
       const answers = ask(textsOf(documents), 1, false);
       // Its failure is thrown below, in its turn.
       answers.catch(() => undefined);

@@ -4,7 +4,12 @@ import { boundedList, type Route, route, type Served } from "./route.js";
 
 const score = z.number().describe("From 0 to 1.");
 export const offset = z.int().nonnegative().describe("Counts code points. The end is exclusive.");
-const id = z.union([z.string(), z.number()], "expected a string or a number");
+const id = z
+  .union([z.string(), z.number()], "expected a string or a number")
+  .refine(
+    (given) => !Number.isInteger(given) || Number.isSafeInteger(given),
+    "so long a number loses digits. Send it as a string",
+  );
 
 const examples = z
   .array(z.object({ text: z.string(), span: z.string(), weight: score }))

@@ -74,7 +74,7 @@ describe("with a token", () => {
     const app = appWith({ token });
     const { statusCode, headers } = await app.inject(`/?a=1&token=${given}`);
     expect([statusCode, headers.location]).toEqual([303, "/?a=1"]);
-    expect(headers["set-cookie"]).toMatch(/HttpOnly; SameSite=Strict/);
+    expect(headers["set-cookie"]).toMatch(/HttpOnly; SameSite=Lax/);
     const [cookie] = headers["set-cookie"].split(";");
     expect(await statusOf(app, { cookie: `other=1; ${cookie}` })).toBe(200);
     expect(await statusOf(appWith({ token: "another" }), { cookie })).toBe(401);
@@ -112,4 +112,29 @@ test("closing sends the answers in flight whole, and waits for no idle connectio
   await once(spare, "close");
   expect((await unread.text()).length).toBe(20_000_000);
   await closed;
+});
+
+/** Begins a POST of so many bytes, and reads nothing until it is asked to. */
+async function upload(app, bytes) {
+  const socket = connect(new URL(await listen(app, { port: 0 })).port, "127.0.0.1").pause();
+  onTestFinished(() => socket.destroy());
+  socket.write(
+    `POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: ${bytes}\r\n\r\n`,
+  );
+  await once(app.server, "request");
+  return socket;
+}
+
+test("a client that sends all of a huge body before it reads gets the 413", async () => {
+  const socket = await upload(appWith(), 30_000_000);
+  socket.write(Buffer.alloc(30_000_000));
+  await once(socket, "drain");
+  expect(String(await once(socket.resume(), "data"))).toMatch(/^HTTP.1.1 413/);
+});
+
+test("closing does not wait for ever on an upload that has stalled", { timeout: 60_000 }, async () => {
+  const app = appWith();
+  const socket = await upload(app, 100);
+  await Promise.all([app.close(), once(socket.resume(), "close")]);
+  expect(app.server.listening).toBe(false);
 });

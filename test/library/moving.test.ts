@@ -33,6 +33,13 @@ test("a model that holds its encoder does not tell where that was", async () => 
   }
 });
 
+test("renaming a label that the model lacks is noted", async () => {
+  const notes = [];
+  const onProgress = ({ message }) => notes.push(message);
+  await (await load(tiny(), { mapLabels: { PERSON: "Name" }, onProgress })).close();
+  expect(notes).toContainEqual(expect.stringMatching(/names PERSON, but the model's labels are .*PER/));
+});
+
 test("a model that moved with its encoder loads and saves, and pull does not replace that encoder", async () => {
   const { folder } = await project();
   const [moved, saved] = [`${folder}-2`, join(scratch(), "saved")];

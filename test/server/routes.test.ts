@@ -51,6 +51,7 @@ test("a bad body gets a 4xx that names the field or the cause", async () => {
     ["/v1/tag", { texts: "a" }, 400, '"texts"'],
     ["/v1/tag", { texts: Array(10_001).fill("") }, 400, '"texts": send at most 10000'],
     ["/v1/tag", { texts: [], id: 1 }, 400, '"id"'],
+    ["/v1/tag", '{"text": "a", "id": 1234567890123456789}', 400, '"id": so long a number'],
     ["/v1/tag", { text: "a", threshold: 2 }, 400, '"threshold"'],
     ["/v1/tag", { text: "a", treshold: 0.5 }, 400, '"treshold": there is no such field'],
     ["/v1/tag", { text: "a", labels: ["ORG"] }, 400, `"labels[0]": the model's labels are LOC, PER`],

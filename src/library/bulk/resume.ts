@@ -1,8 +1,9 @@
+import { Readable } from "node:stream";
 import { digest } from "../../digest.js";
 import { SpanlearnError, throwIfAborted } from "../../errors.js";
 import type { Document } from "../../text/document.js";
 import { flagName } from "../check-options.js";
-import { type Answerer, type FailureOptions, type Group, textsOf } from "./answers.js";
+import { type Answer, type Answerer, type FailureOptions, type Group, textsOf } from "./answers.js";
 import type { Journal, Run } from "./journal.js";
 
 export interface ResumeOptions extends FailureOptions {
@@ -20,7 +21,8 @@ export async function* resumed(
   run: Run,
   options: ResumeOptions,
 ): AsyncGenerator<Group> {
-  const unanswered = (await mayReplay(journal, run, options)) ? yield* replay(documents, journal, options) : [];
+  const isReplayed = await mayReplay(journal, run, options);
+  const unanswered = isReplayed ? yield* replay(documents, answerer, journal, options) : [];
   await journal.continueAs(run);
 
   async function* rest(): AsyncGenerator<Document> {
@@ -56,6 +58,7 @@ async function mayReplay(journal: Journal, run: Run, options: ResumeOptions): Pr
 /** Returns the documents that it took, and found to be others than the journal's. */
 async function* replay(
   source: AsyncGenerator<Document>,
+  answerer: Answerer,
   journal: Journal,
   options: ResumeOptions,
 ): AsyncGenerator<Group, Document[]> {
@@ -72,13 +75,22 @@ async function* replay(
       dropOrRefuse(journal, `is from a run with other texts in ${place}`, options);
       break;
     }
-    yield { documents, answers };
+    yield options.onError === "skip" ? { documents, answers } : await retried({ documents, answers }, answerer);
     [reused, documents] = [reused + answers.length, []];
   }
   if (reused > 0) {
     options.onProgress?.({ stage: "note", message: `Going on from a stopped run, which tagged ${reused} documents.` });
   }
   return documents;
+}
+
+/** A run that skips nothing tries again what an earlier one skipped. */
+async function retried({ documents, answers }: Group, answerer: Answerer): Promise<Group> {
+  const failed = documents.filter((_, index) => "failure" in answers[index]);
+  if (failed.length === 0) return { documents, answers };
+  const fresh: Answer[] = [];
+  for await (const group of answerer.answer(Readable.from(failed))) fresh.push(...group.answers);
+  return { documents, answers: answers.map((answer) => ("failure" in answer ? (fresh.shift() as Answer) : answer)) };
 }
 
 function differences(earlier: Record<string, unknown>, now: Record<string, unknown>): string[] {
