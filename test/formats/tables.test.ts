@@ -133,6 +133,7 @@ describe("a text a row", () => {
     ],
     ["a title as wide, over short texts", "Project,Alpha\ntext,note\nOslo,checked by Ida today\n", ["Oslo"]],
     ["a title that says text", "Text\nid,Note\n1,Bo was very kind\n2,It came too late\n", KIND],
+    ["a long name after a space", "id, What was said\n1, Bo was very kind\n2, It came too late\n", KIND],
     ["a blank name", "id,,stars\n1,Bo was very kind,4\n2,It came too late,5\n", KIND],
     ["a stray last separator", "text,label\nBo was very kind,a,\nIt came too late,b\n", KIND],
     [

@@ -101,7 +101,8 @@ function isSureHeader([cells, ...below]: Rows): boolean {
 
 /** Whether lines that may as well be prose, cut at a separator, begin with a header. */
 export function opensWithHeader(rows: Rows): boolean {
-  return rows[0]?.length > 1 && !rows[0].some(isProse) && isSureHeader(rows);
+  const isNumbered = rows.slice(1).every(([first]) => isNumeric(first));
+  return rows[0]?.length > 1 && (isNumbered || !rows[0].some(isProse)) && isSureHeader(rows);
 }
 
 /** A header with names that we do not know shows only in being unlike the rows under it; otherwise -1. */
