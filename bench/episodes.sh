@@ -18,7 +18,7 @@ for part in ${*:-minilm bert small}; do
     minilm) grid "${minilm[@]}" "${first_column[@]}" --train-episodes 300 --seeds "${SEEDS:-3}" ;;
     bert) grid --head pa-crf --mix last,weighted --learning-rate 5e-5 "${first_column[@]}" \
       --train-episodes "${BERT_EPISODES:-500}" --seeds 1 ;;
-    small) grid "${minilm[@]}" --train-episodes 20 --test-episodes 300 --seeds 1 ;;
+    small) grid "${minilm[@]}" --train-episodes 10 --test-episodes 300 --seeds 1 ;;
     *) echo "There is no part $part." >&2 && exit 2 ;;
   esac
 done
