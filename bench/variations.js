@@ -15,8 +15,14 @@ function rewrite({ text, spans }, change) {
   };
 }
 
+function shoutNames(document) {
+  const isInName = (at) => document.spans.some(({ start, end }) => start <= at && at < end);
+  return rewrite(document, (character, at) => (isInName(at) ? character.toUpperCase() : character));
+}
+
 export const DAMAGE = {
   glued: glue,
+  "names in capitals": shoutNames,
   capitals: (document) => rewrite(document, (character) => character.toUpperCase()),
   "lower case": (document) => rewrite(document, (character) => character.toLowerCase()),
 };

@@ -1,7 +1,7 @@
 import { type Encoding, Tokenizer as Splitter } from "tokenizers";
 import { messageOf } from "../errors.js";
 import { damagedFile } from "../hub/json.js";
-import { casings, hasCase, isCaseless, unglue } from "../text/casing.js";
+import { casings, hasCase, isCaseless, isInCapitals, isShouted, unglue } from "../text/casing.js";
 import type { Range } from "../text/document.js";
 import { spelling, splitRuns, WORD_RULES } from "../text/words.js";
 import type { TokenizerFiles } from "./tokenizer-files.js";
@@ -80,6 +80,7 @@ export class Tokenizer {
       return passage;
     });
     if (this.wordRule < WORD_RULES.recased) return passages;
+    if (this.wordRule >= WORD_RULES.quietened) await this.#quieten(passages);
     return this.recase(passages, ({ words }) => isCaseless(words.map(({ text }) => text)));
   }
 
@@ -92,17 +93,39 @@ export class Tokenizer {
     if (chosen.size === 0) return passages;
     const words = new Set([...chosen].flatMap((passage) => passage.words.map(({ text }) => text).filter(hasCase)));
     const encodings = await this.#encode([...words].flatMap(casings));
-    const cost = (ids: number[]): number => (ids.includes(this.unknown) ? Infinity : ids.length);
     const fewest = (word: string): number[] =>
       casings(word)
         .map((casing) => this.#ids(encodings.get(casing) as Encoding))
-        .reduce((best, ids) => (cost(ids) < cost(best) ? ids : best));
+        .reduce((best, ids) => (this.#cost(ids) < this.#cost(best) ? ids : best));
     const piecesOf = new Map(Array.from(words, (word) => [word, fewest(word)]));
     return passages.map((passage) =>
       chosen.has(passage)
         ? { ...passage, pieces: passage.words.map(({ text }, word) => piecesOf.get(text) ?? passage.pieces[word]) }
         : passage,
     );
+  }
+
+  /** A cased vocabulary spells `ANGELA MERKEL` almost letter by letter, so amid other words it is read as `Angela Merkel`. */
+  async #quieten(passages: Passage[]): Promise<void> {
+    const spellings = passages.map(({ words }) => words.map(({ text }) => spelling(text)));
+    const quietOf = new Map(
+      Array.from(new Set(spellings.flat().filter(isInCapitals)), (word) => [word, casings(word)[1]]),
+    );
+    if (quietOf.size === 0) return;
+    const encodings = await this.#encode([...quietOf.values()]);
+    for (const [index, { pieces }] of passages.entries()) {
+      for (const [at, word] of spellings[index].entries()) {
+        const quiet = quietOf.get(word);
+        if (!quiet) continue;
+        const ids = this.#ids(encodings.get(quiet) as Encoding);
+        if (ids.includes(this.unknown)) continue;
+        if (isShouted(spellings[index], at, this.#cost(pieces[at]), ids.length)) pieces[at] = ids;
+      }
+    }
+  }
+
+  #cost(ids: number[]): number {
+    return ids.includes(this.unknown) ? Infinity : ids.length;
   }
 
   async #encode(words: string[]): Promise<Map<string, Encoding>> {

@@ -9,7 +9,7 @@ import { WORD_RULE } from "../text/words.js";
 import { LEFT_OUT, TAUGHT_ENTRIES, type TaughtEntry } from "./taught-entry.js";
 
 export const MANIFEST_FILE = "spanlearn.json";
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 
 const ENCODER = z.object({
   /** What it is, or was fine-tuned from: a Hub name, a folder's name or, where it must be found there, its path. */

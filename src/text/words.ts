@@ -2,10 +2,11 @@ import type { Range } from "./document.js";
 
 /**
  * Models record which rule made their words and pieces, since a change to it changes their answers. Each rule adds to
- * the one before: the second parts glued words, and the third restores case to a passage that has none.
+ * the one before: the second parts glued words, the third restores case to a passage that has none, and the fourth to
+ * words in capitals amid others.
  */
-export const WORD_RULES = { plain: 1, unglued: 2, recased: 3 } as const;
-export const WORD_RULE: number = WORD_RULES.recased;
+export const WORD_RULES = { plain: 1, unglued: 2, recased: 3, quietened: 4 } as const;
+export const WORD_RULE: number = WORD_RULES.quietened;
 
 /** A word, or a run of a script without spaces, which the tokenizer's pieces split further. */
 export interface Run extends Range {

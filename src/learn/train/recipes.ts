@@ -40,7 +40,7 @@ function devCountFrom(least: number): Recipe["devCount"] {
 }
 
 export const DEFAULT_RECIPE: Recipe = {
-  version: 5,
+  version: 6,
   // A paraphrase model already knows what a text is about, which a masked language model has yet to learn.
   encoder: (hasSpans) => (hasSpans ? DEFAULT_ENCODER : WORD_ENCODER),
   // The rates that people know for BERT are those of whole weights, and would leave adapters untrained.
@@ -82,7 +82,9 @@ export const PAPER_RECIPE: Recipe = {
 /** One of today's recipes as it was in the release that began a run. For a new run, it is that very one. */
 export function recipeOf(run: Record<string, string | number> | undefined, current: Recipe): Recipe {
   if (run?.tune === undefined || run.recipeVersion === current.version) return current;
-  const fourth: Recipe = { ...current, version: 4, cutRule: 1 };
+  const fifth: Recipe = { ...current, version: 5, wordRule: Math.min(current.wordRule, WORD_RULES.recased) };
+  if (run.recipeVersion === 5) return fifth;
+  const fourth: Recipe = { ...fifth, version: 4, cutRule: 1 };
   if (run.recipeVersion === 4) return fourth;
   const third: Recipe = { ...fourth, version: run.recipeVersion ? 3 : undefined, hasOldDataRules: true };
   if (run.recipeVersion || run.recipe || current === PAPER_RECIPE) return third;

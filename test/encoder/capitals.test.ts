@@ -1,0 +1,45 @@
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openEncoder } from "../../src/encoder/encoder.js";
+import { openSource } from "../../src/hub/source.js";
+import { WORD_RULES } from "../../src/text/words.js";
+import { scratch, tiny } from "../fixtures.js";
+
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZÉΩ"];
+const VOCABULARY = [
+  ...["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"],
+  ...LETTERS.flatMap((letter) => [letter, `##${letter}`]),
+  ..."met Angela Merkel José Who Van Nato NATO Ru ##sh ##die RUSH ##DI Çelik".split(" "),
+];
+
+async function piecesOf(text, wordRule) {
+  const folder = scratch();
+  cpSync(tiny(), folder, { recursive: true });
+  rmSync(join(folder, "tokenizer.json"));
+  writeFileSync(join(folder, "vocab.txt"), VOCABULARY.join("\n"));
+  writeFileSync(join(folder, "tokenizer_config.json"), JSON.stringify({ do_lower_case: false }));
+  const { tokenizer } = await openEncoder(await openSource(folder), wordRule);
+  const [{ words, pieces }] = await tokenizer.tokenize([{ text, range: { start: 0, end: text.length } }]);
+  expect(words.map(({ start, end }) => text.slice(start, end))).toEqual(text.split(" "));
+  return pieces.map((ids) => ids.map((id) => VOCABULARY[id].replace("##", "")).join("|")).join(" ");
+}
+
+test.each([
+  ["a name", "met ANGELA MERKEL", "met Angela Merkel"],
+  ["a surname alone", "Angela MERKEL met", "Angela Merkel met"],
+  ["a name with an accent", "met JOSÉ", "met José"],
+  ["a name with a combining accent", "met JOSÉ".normalize("NFD"), "met José"],
+  ["a name that has no pieces in capitals", "met ÇELIK", "met Çelik"],
+  ["a short word in a name", "met VAN MERKEL", "met Van Merkel"],
+  ["a short acronym that is also a word", "met WHO", "met W|H|O"],
+  ["an acronym with a piece of its own", "met NATO MERKEL", "met NATO Merkel"],
+  ["a word that takes as many pieces either way", "met RUSHDIE MERKEL", "met RUSH|DI|E Merkel"],
+  ["a word that has no pieces with one capital", "met ΩXYZ MERKEL", "met Ω|X|Y|Z Merkel"],
+])("in capitals amid other words, %s is read as people mean it", async (_, text, wanted) => {
+  expect(await piecesOf(text)).toBe(wanted);
+});
+
+test("a model of an earlier word rule reads capitals as they are written", async () => {
+  expect(await piecesOf("met MERKEL", WORD_RULES.recased)).toBe("met M|E|R|K|E|L");
+});
