@@ -51,6 +51,7 @@ const RUNS = {
     data: await corpus("germeval2014/train.txt"),
     tests: damaged(await corpus("germeval2014/test.txt")),
   }),
+  "germeval-low-rate": async () => ({ ...(await RUNS.germeval()), options: { tune: "adapters", learningRate: 3e-4 } }),
   "germeval-sample": async () => ({
     data: await sample("germeval2014/train.txt", 1200),
     tests: damaged(await sample("germeval2014/test.txt", 800)),
