@@ -23,18 +23,27 @@ export type Gradient = Float32Array | Map<number, Float32Array> | Resident;
 
 export type Gradients = Map<string, Gradient>;
 
+interface DeviceMove {
+  name: string;
+  gradient: Resident;
+  descent: Descent;
+}
+
 /** Adds `parts` to `totals`, which takes over their memory. */
 export async function accumulate<Key>(totals: Map<Key, Gradient>, parts: ReadonlyMap<Key, Gradient>): Promise<void> {
+  const pairs = new Map<Key, [Resident, Resident]>();
   for (const [key, part] of parts) {
     const total = totals.get(key);
     if (!total) totals.set(key, part);
     else if (part instanceof Map) await accumulate(total as typeof part, part);
-    else if (isResident(part)) totals.set(key, await plus(total as typeof part, part));
+    else if (isResident(part)) pairs.set(key, [total as typeof part, part]);
     else {
       addInto(total as typeof part, part);
       free(new Map([[key, part]]));
     }
   }
+  const sums = await plus([...pairs.values()]);
+  for (const [index, key] of [...pairs.keys()].entries()) totals.set(key, sums[index]);
 }
 
 /** Adam with decoupled weight decay (Loshchilov and Hutter, 2019). It updates each weight where its gradient is. */
@@ -64,32 +73,40 @@ export class AdamW {
     const parts = partsOf(gradients);
     const squares = parts.reduce((total, part) => total + (isResident(part) ? 0 : this.#kernel.sumOfSquares(part)), 0);
     const norm = Math.sqrt(squares + (await sumOfSquares(parts.filter(isResident))));
+    if (!Number.isFinite(norm)) return false;
     const clip = Math.min(1, this.schedule.maxNorm / (norm + 1e-6));
     // Both bias corrections are folded into the step's size and epsilon.
     const correction = Math.sqrt(1 - BETA_2 ** (step + 1));
 
-    for (const [name, gradient] of Number.isFinite(norm) ? gradients : []) {
+    const onDevice: DeviceMove[] = [];
+    for (const [name, gradient] of gradients) {
       const rate = learningRateAt(step, this.schedule) * (this.weights.paces.get(name) ?? 1);
       const size = (rate * correction) / (1 - BETA_1 ** (step + 1));
       const shrink = (this.weights.get(name) as Values).shape.length > 1 ? 1 - rate * this.schedule.weightDecay : 1;
-      await this.#move(name, gradient, { clip, shrink, size, epsilon: EPSILON * correction });
+      const descent = { clip, shrink, size, epsilon: EPSILON * correction };
+      if (isResident(gradient)) onDevice.push({ name, gradient, descent });
+      else this.#move(name, gradient, descent);
     }
-    return Number.isFinite(norm);
+    await this.#moveOnDevice(onDevice);
+    return true;
   }
 
-  async #move(name: string, gradient: Gradient, descent: Descent): Promise<void> {
-    const places = [name, ...momentsOf(name)].map((key) => ({
-      key,
-      store: key === name ? this.weights : this.#moments,
-    }));
-    if (isResident(gradient)) {
-      const state: Resident[] = [];
-      for (const { key, store } of places) state.push(await store.onDevice(key));
-      const next = await descend(state, gradient, descent);
-      for (const [index, { key, store }] of places.entries()) store.resident.set(key, next[index]);
-      return;
-    }
-    const stored = places.map(({ key, store }) => store.get(key) as Values);
+  /** Where a weight and its two moments are kept. */
+  #placesOf(name: string): { key: string; store: Learned }[] {
+    return [name, ...momentsOf(name)].map((key) => ({ key, store: key === name ? this.weights : this.#moments }));
+  }
+
+  async #moveOnDevice(moves: DeviceMove[]): Promise<void> {
+    const states: Resident[][] = moves.map(() => []);
+    for (const [index, { name }] of moves.entries())
+      for (const { key, store } of this.#placesOf(name)) states[index].push(await store.onDevice(key));
+    const next = await descend(moves.map((move, index) => ({ ...move, state: states[index] })));
+    for (const [index, { name }] of moves.entries())
+      for (const [part, { key, store }] of this.#placesOf(name).entries()) store.resident.set(key, next[index][part]);
+  }
+
+  #move(name: string, gradient: Exclude<Gradient, Resident>, descent: Descent): void {
+    const stored = this.#placesOf(name).map(({ key, store }) => store.get(key) as Values);
     const state = stored.map(({ data }) => data);
     if (gradient instanceof Map) this.#moveTable(name, stored, gradient, descent);
     else this.#kernel.descend(state, gradient, descent);

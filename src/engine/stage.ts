@@ -1,6 +1,6 @@
 import type { Device } from "../options.js";
 import type { Random } from "../random.js";
-import { drawMask } from "./dropout.js";
+import { drawMasks } from "./dropout.js";
 import { backpropagate } from "./gradients.js";
 import { type Held, isResident, type Resident, release } from "./held.js";
 import { feedOf, type HeldFeeds, Program, type Runtime } from "./program.js";
@@ -25,6 +25,7 @@ export class Stage {
     /** For each input of the backward half, its place among the forward half's inputs and results. */
     private readonly carried: number[],
     readonly learnedNames: string[],
+    private readonly device?: Device,
   ) {}
 
   static async compile(
@@ -61,21 +62,25 @@ export class Stage {
     );
     const available = [...fed, ...results];
     const carried = needed.map((tensor) => available.indexOf(tensor));
-    return new Stage({ forward, backward }, outputs.length, carried, [...learned.keys()]);
+    return new Stage({ forward, backward }, outputs.length, carried, [...learned.keys()], device);
   }
 
   /** `random` draws the dropout masks: the same stream gives the same pass. */
   async forward(feeds: HeldFeeds, random: Random): Promise<Pass> {
     const { forward, backward } = this.halves;
     const sizes = namedSizes(forward.inputs, feeds);
-    const fed = forward.inputs.map((tensor): Held<Data> => {
-      if (tensor.origin.kind !== "dropout-mask") return feedOf(tensor, feeds);
-      const shape = tensor.shape.map((size) => (typeof size === "number" ? size : sizes[size]));
-      return drawMask(shape, tensor.origin.rate, random);
+    const wanted = forward.inputs.flatMap(({ origin, shape }) => {
+      if (origin.kind !== "dropout-mask") return [];
+      return { shape: shape.map((size) => (typeof size === "number" ? size : sizes[size])), rate: origin.rate };
     });
+    const masks = await drawMasks(wanted, random, this.device);
+    let taken = 0;
+    const fed = forward.inputs.map(
+      (tensor): Held<Data> => (tensor.origin.kind === "dropout-mask" ? masks[taken++] : feedOf(tensor, feeds)),
+    );
     const results = await forward.apply(fed);
     const available = [...fed, ...results];
-    const discard = (): void => release(results.slice(this.outputCount));
+    const discard = (): void => release([...results.slice(this.outputCount), ...masks.filter(isResident)]);
     return {
       outputs: results.slice(0, this.outputCount) as Values[],
       backward: async (outputGradients) => {

@@ -28,6 +28,9 @@ const [SPLIT, INITIAL, ORDER, STEP, CASE] = [0, 1, 2, 3, 4];
 /** How much memory one batch's activations may take. Each further batch of a step adds up a gradient for every weight. */
 const BATCH_BYTES = { adapters: 3e8, layers: 8e8, all: 8e8 };
 
+/** A GPU takes about as long over a small batch as over a large one. */
+const GPU_BATCH_BYTES = 16e8;
+
 export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus };
 
 /** Fine-tunes an encoder under heads for the spans and classes that the corpus has. */
@@ -95,7 +98,8 @@ async function trainBy(
 
   const hasOldHead = earlier?.design?.spans || earlier?.design?.classes;
   const haste = tune === "adapters" && !hasOldHead ? recipe.haste(steps) : 1;
-  const stepSettings = { tune, taggedPieces, haste, batchBytes: BATCH_BYTES[tune] };
+  const batchBytes = options.device === "webgpu" ? GPU_BATCH_BYTES : BATCH_BYTES[tune];
+  const stepSettings = { tune, taggedPieces, haste, batchBytes };
   const step = await compileStep(encoder, design, stepSettings, new Random(seed, INITIAL), options);
   if (earlier?.design) carryOver(encoder, earlier.design, design);
   const {
