@@ -1,4 +1,5 @@
-// Trains on whole corpora and scores on their test files: node bench/train.js --data FOLDER [--threads N] [RUN...]
+// Trains on whole corpora and scores on their test files:
+//   node bench/train.js --data FOLDER [--threads N] [--device NAME] [RUN...]
 // Each result is a file in bench/results/train. A run that has one is skipped, and a stopped one goes on.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -8,7 +9,10 @@ import { percent, settings } from "./data.js";
 import { WORK } from "./speed/contenders.js";
 import { DAMAGE, mergeParts } from "./variations.js";
 
-const { corpus, sample, names, ...given } = settings({ threads: { type: "string" } });
+const { corpus, sample, names, device, ...given } = settings({
+  threads: { type: "string" },
+  device: { type: "string", default: "cpu" },
+});
 const threads = given.threads && Number(given.threads);
 const RESULTS = fileURLToPath(new URL("results/train", import.meta.url));
 
@@ -51,11 +55,6 @@ const RUNS = {
     data: await corpus("germeval2014/train.txt"),
     tests: damaged(await corpus("germeval2014/test.txt")),
   }),
-  "germeval-low-rate": async () => ({ ...(await RUNS.germeval()), options: { tune: "adapters", learningRate: 3e-4 } }),
-  "germeval-sample": async () => ({
-    data: await sample("germeval2014/train.txt", 1200),
-    tests: damaged(await sample("germeval2014/test.txt", 800)),
-  }),
 
   "paper-french": async () =>
     byPaper(
@@ -87,14 +86,14 @@ async function measure(name) {
   const { data, tests, options = {} } = await RUNS[name]();
   const onProgress = ({ stage, epoch, f1 }) =>
     stage === "dev" && console.error(`${name}, epoch ${epoch}: ${percent(f1)}`);
-  const model = await train(data, { ...options, threads, onProgress, out: join(WORK, name), resume: true });
+  const model = await train(data, { ...options, threads, device, onProgress, out: join(WORK, name), resume: true });
   const scores = {};
   for (const [test, documents] of Object.entries(tests)) {
     const { settings: _, ...own } = await evaluate(model, documents, { level: options.recipe ? "pieces" : "spans" });
     scores[test] = own;
   }
   await model.close();
-  return { settings: model.settings, scores };
+  return { device, settings: model.settings, scores };
 }
 
 const pathOf = (name) => join(RESULTS, `${name}.json`);

@@ -20,6 +20,9 @@ import { embeddingTables } from "./tables.js";
 /** Activations take about this many bytes for each piece, trained layer and unit of width. */
 const ACTIVATION_BYTES = 80;
 
+/** A larger batch is no faster. */
+const MOST_PIECES = { cpu: 2048, webgpu: 4096 };
+
 /** The share of the layers, from the bottom, that get no adapters. They hold what languages have in common. */
 const FROZEN_SHARE = 1 / 3;
 
@@ -64,7 +67,8 @@ export class TrainableEncoder {
     const outputs = finish(hiddenStates(config, depth, parameters, attend), learned);
     const isLearned = (name: string): boolean => weights.learned.has(name) || (tune === "all" && name === EMBEDDED);
     const stage = await Stage.compile(outputs, isLearned, compute, device);
-    const batchPieces = Math.min(2048, batchBytes / (ACTIVATION_BYTES * config.width * (depth - frozen + 1)));
+    const pieceBytes = ACTIVATION_BYTES * config.width * (depth - frozen + 1);
+    const batchPieces = Math.min(MOST_PIECES[device], batchBytes / pieceBytes);
     const widths = outputs.map(({ shape }) => Number(shape[1]));
     return new TrainableEncoder(encoder, stage, units, device, widths, batchPieces);
   }

@@ -106,20 +106,27 @@ describe.each(Object.entries(MEMORY))("computed %s", (_, batchBytes) => {
     },
   );
 
-  const networks = EPISODE_HEAD_NAMES.flatMap((head) => MIX_NAMES.map((mix) => [head, mix]));
-  test.each(networks)("an episode of %s over %s gives PyTorch's loss and gradients", async (head, mix) => {
-    const reference = expected(`episode-${head}`);
-    const encoder = await encoderAt(tiny());
-    const network = { encoder, mix: chooseMix(mix, undefined, 5), head: EPISODE_HEADS[head], windowPieces: 128 };
-    const step = await compileEpisodeStep(network, batchBytes, new Random(0), runtime);
-    for (const [name, { data }] of reference.under(`${mix}/weight/`)) encoder.weights.learned.get(name).data.set(data);
+  const networks = [
+    ...EPISODE_HEAD_NAMES.flatMap((head) => MIX_NAMES.map((mix) => [head, mix, "cpu"])),
+    ...MIX_NAMES.map((mix) => ["pa-crf", mix, "webgpu"]),
+  ];
+  test.each(networks)(
+    "an episode of %s over %s gives PyTorch's loss and gradients on %s",
+    async (head, mix, device) => {
+      const reference = expected(`episode-${head}`);
+      const encoder = await encoderAt(tiny());
+      const network = { encoder, mix: chooseMix(mix, undefined, 5), head: EPISODE_HEADS[head], windowPieces: 128 };
+      const step = await compileEpisodeStep(network, batchBytes, new Random(0), { ...runtime, device });
+      for (const [name, { data }] of reference.under(`${mix}/weight/`))
+        encoder.weights.learned.get(name).data.set(data);
 
-    let draws = 0;
-    const random = Object.assign(new Random(0), { normal: (deviation) => deviation * Math.sin(draws++) });
-    const { loss, gradients } = await step(labels, ...(await marked(reference, encoder)), random);
-    expectClose([loss], reference.get(`${mix}/loss`).data);
-    await expectGradients(gradients, reference.under(`${mix}/gradient/`));
-  });
+      let draws = 0;
+      const random = Object.assign(new Random(0), { normal: (deviation) => deviation * Math.sin(draws++) });
+      const { loss, gradients } = await step(labels, ...(await marked(reference, encoder)), random);
+      expectClose([loss], reference.get(`${mix}/loss`).data);
+      await expectGradients(gradients, reference.under(`${mix}/gradient/`));
+    },
+  );
 });
 
 test("an episode in parts repeats its dropout on the way back: its gradient is the slope of its loss", async () => {

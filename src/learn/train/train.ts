@@ -29,7 +29,7 @@ const [SPLIT, INITIAL, ORDER, STEP, CASE] = [0, 1, 2, 3, 4];
 const BATCH_BYTES = { adapters: 3e8, layers: 8e8, all: 8e8 };
 
 /** A GPU takes about as long over a small batch as over a large one. */
-const GPU_BATCH_BYTES = 16e8;
+const GPU_BATCH_BYTES = 24e8;
 
 export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus };
 
