@@ -27,9 +27,13 @@ export function addTrainCommand(program: Command): void {
       `what of the encoder is trained: ${TUNINGS.join(", ")} (default: adapters, or layers if a rate is given)`,
     )
     .option("--recipe <name>", "paper: the settings of Nath et al. (2021), which other options override")
-    .option("--epochs <n>", "passes over the corpus (default: 3, or more for a small one)", number)
+    .option("--epochs <n>", "passes over the corpus (default: 3 for a large one, and often more)", number)
     .option("--batch-size <n>", "sentences in a step (default: 16, or fewer for a small corpus)", number)
-    .option("--learning-rate <rate>", "AdamW's highest rate (default: 1e-3 for adapters, and otherwise 5e-5)", number)
+    .option(
+      "--learning-rate <rate>",
+      "AdamW's highest rate (default: up to 1e-3 for adapters, and otherwise 5e-5)",
+      number,
+    )
     .option("--resume", "go on from where the same command was stopped")
     .option("--checkpoint-every <seconds>", "how often to save the run's state (default: 120)", number)
     .option("--force", "replace the model or the stopped run that is at --out");

@@ -3,6 +3,7 @@ import { messageOf } from "../errors.js";
 import { damagedFile } from "../hub/json.js";
 import { casings, hasCase, isCaseless, isInCapitals, isShouted, unglue } from "../text/casing.js";
 import type { Range } from "../text/document.js";
+import { partAtSeam, type Seams } from "../text/seams.js";
 import { spelling, splitRuns, WORD_RULES } from "../text/words.js";
 import type { TokenizerFiles } from "./tokenizer-files.js";
 
@@ -31,6 +32,7 @@ export class Tokenizer {
     readonly ends: [number, number],
     private readonly unknown: number,
     readonly wordRule: number,
+    private readonly seams?: Seams,
   ) {}
 
   static async open(files: TokenizerFiles, wordRule: number): Promise<Tokenizer> {
@@ -47,12 +49,21 @@ export class Tokenizer {
     }
   }
 
+  withSeams(seams: Seams): Tokenizer {
+    return new Tokenizer(this.files, this.splitter, this.ends, this.unknown, this.wordRule, seams);
+  }
+
+  /** Whether a word with these pieces is one of the vocabulary's own. */
+  isWhole(pieces: number[]): boolean {
+    return this.#cost(pieces) === 1;
+  }
+
   async tokenize(stretches: { text: string; range: Range }[]): Promise<Passage[]> {
     const runs = stretches.map(({ text, range }) =>
       splitRuns(text, range).map((run) => ({ ...run, written: text.slice(run.start, run.end) })),
     );
     const distinct = new Map(runs.flat().map((run) => [run.written, run.unspaced]));
-    const glued = this.wordRule >= WORD_RULES.unglued ? [...distinct.keys()].map(unglue) : [];
+    const glued = this.wordRule >= WORD_RULES.unglued ? [...distinct.keys()].map((word) => this.#unglue(word)) : [];
     const encodings = await this.#encode([...distinct.keys(), ...glued.flat()]);
     const partsOf = new Map(
       Array.from(distinct, ([written, unspaced], index) => {
@@ -122,6 +133,11 @@ export class Tokenizer {
         if (isShouted(spellings[index], at, this.#cost(pieces[at]), ids.length)) pieces[at] = ids;
       }
     }
+  }
+
+  #unglue(word: string): string[] {
+    const { seams } = this;
+    return seams ? unglue(word).flatMap((part) => partAtSeam(part, seams)) : unglue(word);
   }
 
   #cost(ids: number[]): number {

@@ -8,7 +8,7 @@ import { diskError, makeFolderDurably, renameDurably } from "../hub/disk.js";
 import { WeightFile, writeWeights } from "../hub/safetensors.js";
 import { HISTORY } from "../metrics/history.js";
 
-const FORMAT_VERSION = 4;
+const FORMAT_VERSION = 5;
 
 /** Begins the names of the best weights so far. */
 const KEPT = "best/";

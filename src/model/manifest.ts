@@ -9,7 +9,7 @@ import { WORD_RULE } from "../text/words.js";
 import { LEFT_OUT, TAUGHT_ENTRIES, type TaughtEntry } from "./taught-entry.js";
 
 export const MANIFEST_FILE = "spanlearn.json";
-const FORMAT_VERSION = 4;
+const FORMAT_VERSION = 5;
 
 const ENCODER = z.object({
   /** What it is, or was fine-tuned from: a Hub name, a folder's name or, where it must be found there, its path. */
@@ -48,6 +48,8 @@ const MANIFEST = z.object({
   /** Each version so far has only added to the one before. */
   formatVersion: z.int().min(1),
   wordRule: z.int().min(1).max(WORD_RULE),
+  /** A word that is one of `before` and then one of `names` is read as those two. */
+  seams: z.object({ before: z.array(z.string()), names: z.array(z.string()) }).optional(),
   windowPieces: z.int().min(16),
   encoders: z.array(ENCODER).min(1),
   heads: z.array(HEAD).min(1),

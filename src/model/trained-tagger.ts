@@ -3,6 +3,7 @@ import type { Encoder } from "../encoder/encoder.js";
 import { type Compute, Inference } from "../encoder/inference.js";
 import { depthOf } from "../encoder/mixes.js";
 import type { Parameters } from "../encoder/parameters.js";
+import type { Tokenizer } from "../encoder/tokenizer.js";
 import type { Tensor, Values } from "../engine/tensor.js";
 import { pickRows, rows } from "../engine/values.js";
 import { SpanlearnError } from "../errors.js";
@@ -35,6 +36,7 @@ interface Compiled {
 export class TrainedTagger implements Tagger {
   readonly description: Description;
   readonly dependsOn = [];
+  readonly tokenizer: Tokenizer;
 
   private constructor(
     private readonly encoder: Encoder,
@@ -43,7 +45,10 @@ export class TrainedTagger implements Tagger {
     private readonly compiled: Compiled,
   ) {
     const spanLabels = design.spans?.tags.flatMap((tag) => parseTag(tag)?.label ?? []) ?? [];
-    const { settings = {}, history } = manifest ?? {};
+    const { settings = {}, history, seams } = manifest ?? {};
+    this.tokenizer = seams
+      ? encoder.tokenizer.withSeams({ before: new Set(seams.before), names: new Set(seams.names) })
+      : encoder.tokenizer;
     this.description = {
       ...describeLabels(spanLabels, design.classes?.labels ?? []),
       settings,
@@ -75,10 +80,6 @@ export class TrainedTagger implements Tagger {
     }
     const inference = await Inference.compile(encoder, depthOf(design.mix), finishAndNote, compute, units[0]);
     return new TrainedTagger(encoder, manifest, design, { inference, units, decoder, headWeights });
-  }
-
-  get tokenizer() {
-    return this.encoder.tokenizer;
   }
 
   async tag(texts: string[], options: TaggingOptions): Promise<Found[]> {

@@ -13,7 +13,7 @@ const roughly = (answers) =>
     spans: spans.map((span) => ({ ...span, score: expect.closeTo(span.score, 2) })),
   }));
 
-describe.each(["v1", "v2", "v3", "v4"])("what the release of format %s stored", (version) => {
+describe.each(["v1", "v2", "v3", "v4", "v5"])("what the release of format %s stored", (version) => {
   const stored = (name) => fixture(`stored/${version}/${name}`);
   const answers = JSON.parse(readFileSync(stored("answers.json"), "utf8"));
 
@@ -70,7 +70,7 @@ describe.each(["v1", "v2", "v3", "v4"])("what the release of format %s stored", 
 
       const other = await spanlearn.train(ADAPTING.data.slice(0, 4), { ...options, epochs: 1 });
       await other.close();
-      expect(other.settings).toMatchObject({ examples: 4, recipeVersion: 6 });
+      expect(other.settings).toMatchObject({ examples: 4, recipeVersion: 7 });
     },
   );
 

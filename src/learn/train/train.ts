@@ -20,6 +20,7 @@ import { carryOver, openEarlier } from "./earlier.js";
 import { chooseHeads } from "./heads.js";
 import { itemsOf, loseCase } from "./items.js";
 import { DEFAULT_RECIPE, PAPER_RECIPE, type Recipe, recipeOf } from "./recipes.js";
+import { learnSeams } from "./seams.js";
 import { compileStep } from "./step.js";
 
 /** Names for the seed's independent streams. */
@@ -28,8 +29,8 @@ const [SPLIT, INITIAL, ORDER, STEP, CASE] = [0, 1, 2, 3, 4];
 /** How much memory one batch's activations may take. Each further batch of a step adds up a gradient for every weight. */
 const BATCH_BYTES = { adapters: 3e8, layers: 8e8, all: 8e8 };
 
-/** A GPU takes about as long over a small batch as over a large one. */
-const GPU_BATCH_BYTES = 24e8;
+/** A GPU takes about as long over a small batch as over a large one, so it gets this many times as much. */
+const GPU_BATCH_FACTOR = 3;
 
 export type TrainSettings = Omit<TrainOptions, "dev"> & Compute & { dev?: Corpus };
 
@@ -51,7 +52,7 @@ async function trainBy(
   instead?: () => Promise<Tagger>,
 ): Promise<Tagger> {
   const tune = options.tune ?? recipe.tune(options.learningRate !== undefined);
-  const { seed = 0, learningRate = recipe.learningRate(tune), precision } = options;
+  const { seed = 0, precision } = options;
   const { wordRule, windowPieces, caselessShare, decoding } = recipe;
   const all = mergeCorpus(corpus);
 
@@ -73,6 +74,7 @@ async function trainBy(
   const stepsInEpoch = Math.ceil(items.length / batchSize);
   const epochs = options.epochs ?? recipe.epochs(stepsInEpoch);
   const steps = epochs * stepsInEpoch;
+  const learningRate = options.learningRate ?? recipe.learningRate(tune, steps);
   const settings = {
     ...{ examples: data.length, devExamples: dev.length, epochs, batchSize, learningRate, seed },
     ...{ tune, head: design.spans?.name ?? "linear", mix: design.mix.name },
@@ -85,8 +87,10 @@ async function trainBy(
   if (await finishedRun(run, options)) return loadTagger(options.out as string, options, options);
   if (instead) return instead();
 
+  const passages = items.flatMap((item) => (item.isMarked ? item.passages : []));
+  const seams = recipe.learnsSeams ? learnSeams(passages, encoder.tokenizer) : undefined;
   const compileTagger = (results: Partial<Manifest> = {}): Promise<TrainedTagger> => {
-    const content = { windowPieces, encoders: [heldEncoder(encoder.source, ".")], heads, settings, ...results };
+    const content = { windowPieces, encoders: [heldEncoder(encoder.source, ".")], heads, settings, seams, ...results };
     return TrainedTagger.compile(encoder, createManifest(content, wordRule), options);
   };
   let latest: Awaited<ReturnType<typeof scoreDev>> | undefined;
@@ -98,7 +102,7 @@ async function trainBy(
 
   const hasOldHead = earlier?.design?.spans || earlier?.design?.classes;
   const haste = tune === "adapters" && !hasOldHead ? recipe.haste(steps) : 1;
-  const batchBytes = options.device === "webgpu" ? GPU_BATCH_BYTES : BATCH_BYTES[tune];
+  const batchBytes = BATCH_BYTES[tune] * (options.device === "webgpu" ? GPU_BATCH_FACTOR : 1);
   const stepSettings = { tune, taggedPieces, haste, batchBytes };
   const step = await compileStep(encoder, design, stepSettings, new Random(seed, INITIAL), options);
   if (earlier?.design) carryOver(encoder, earlier.design, design);
