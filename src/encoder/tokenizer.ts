@@ -63,7 +63,7 @@ export class Tokenizer {
       splitRuns(text, range).map((run) => ({ ...run, written: text.slice(run.start, run.end) })),
     );
     const distinct = new Map(runs.flat().map((run) => [run.written, run.unspaced]));
-    const glued = this.wordRule >= WORD_RULES.unglued ? [...distinct.keys()].map((word) => this.#unglue(word)) : [];
+    const glued = this.wordRule >= WORD_RULES.unglued ? await this.#unglue([...distinct.keys()]) : [];
     const encodings = await this.#encode([...distinct.keys(), ...glued.flat()]);
     const partsOf = new Map(
       Array.from(distinct, ([written, unspaced], index) => {
@@ -135,9 +135,16 @@ export class Tokenizer {
     }
   }
 
-  #unglue(word: string): string[] {
-    const { seams } = this;
-    return seams ? unglue(word).flatMap((part) => partAtSeam(part, seams)) : unglue(word);
+  /** Gives each word's parts. One that the vocabulary has in lower case, such as `Informed`, has no seam. */
+  async #unglue(words: string[]): Promise<string[][]> {
+    const parted = words.map(unglue);
+    const seams = this.seams;
+    if (!seams) return parted;
+    const seamed = new Set(parted.flat().filter((part) => partAtSeam(part, seams).length > 1));
+    const encodings = await this.#encode([...seamed].map((part) => part.toLowerCase()));
+    const isGlued = (part: string): boolean =>
+      seamed.has(part) && !this.isWhole(this.#ids(encodings.get(part.toLowerCase()) as Encoding));
+    return parted.map((parts) => parts.flatMap((part) => (isGlued(part) ? partAtSeam(part, seams) : part)));
   }
 
   #cost(ids: number[]): number {

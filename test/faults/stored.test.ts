@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as spanlearn from "spanlearn";
 import { describe, expect, test } from "vitest";
@@ -78,4 +78,16 @@ describe.each(["v1", "v2", "v3", "v4", "v5"])("what the release of format %s sto
     const out = await finish("episodes", spanlearn.episodesTrain, EPISODES, "episodes");
     expect(await episodeScoresOf(spanlearn, out)).toEqual(answers.episodes);
   });
+});
+
+test("seams as format 5 writes them part a word", async () => {
+  const folder = join(scratch(), "model");
+  cpSync(fixture("stored/v5/trained"), folder, { recursive: true });
+  const path = join(folder, "spanlearn.json");
+  const seams = { before: ["was"], names: ["arrested"] };
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), seams }));
+  const model = await spanlearn.load(folder, { threads: 1 });
+  const [words] = await model.words(["Jonas wasarrested"]);
+  await model.close();
+  expect(words.map(({ start }) => start)).toEqual([0, 6, 9]);
 });

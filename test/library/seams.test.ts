@@ -6,18 +6,27 @@ import { scratch, tiny } from "../fixtures.js";
 
 const VOCABULARY = [
   ...["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"],
-  ...[..."Sabcdeghiklmnoöprstuvwz"].flatMap((letter) => [letter, `##${letter}`]),
-  ..."Wir die der ein sahen Stadt deutsche römische heimische alte ganze dieheimische".split(" "),
+  ...[..."DSabcdeghiklmnoöprstuvwz"].flatMap((letter) => [letter, `##${letter}`]),
+  ..."Wir die der ein sahen Stadt deutsche römische heimische alte ganze dieheimische Die Merkel Berlin eine seltene".split(
+    " ",
+  ),
 ];
 
+const twice = (line) => [line, `${line} .`];
 const CORPUS = [
-  "Wir sahen die [deutsche]{Place} Stadt",
-  "Wir sahen der [römische]{Place} Stadt",
-  "Wir sahen ein [heimische]{Place} Stadt",
-  "Wir sahen die [alte]{Place} einheimische Stadt",
-  "Wir sahen die [ganze]{Place} ganze Stadt",
-  "Wir sahen geheim [vertraulich]{Place} Stadt",
-  "Wir sahen die [ξενικός]{Place} Stadt",
+  ...[
+    "Wir sahen die [deutsche]{Place} Stadt",
+    "Wir sahen der [römische]{Place} Stadt",
+    "Wir sahen ein [heimische]{Place} Stadt",
+    "Wir sahen die [alte]{Place} einheimische Stadt",
+    "Wir sahen die [ganze]{Place} ganze Stadt",
+    "Wir sahen geheim [vertraulich]{Place} Stadt",
+    "Wir sahen die [ξενικός]{Place} Stadt",
+    "Wir sahen Merkel [deutsche]{Place} Stadt",
+    "Die [deutsche]{Place} Stadt",
+    "wir sahen die [berlin]{Place} stadt",
+  ].flatMap(twice),
+  "Wir sahen eine [seltene]{Place} Stadt",
 ];
 
 async function trained(options = {}) {
@@ -27,7 +36,7 @@ async function trained(options = {}) {
   writeFileSync(join(encoder, "vocab.txt"), VOCABULARY.join("\n"));
   writeFileSync(join(encoder, "tokenizer_config.json"), JSON.stringify({ do_lower_case: false }));
   await (
-    await train(CORPUS, { encoder, out, threads: 1, epochs: 80, tune: "all", learningRate: 0.02, ...options })
+    await train(CORPUS, { encoder, out, threads: 1, epochs: 40, tune: "all", learningRate: 0.02, ...options })
   ).close();
   return out;
 }
@@ -43,10 +52,13 @@ test("a saved model finds a name in lower case that has lost the space before it
 
   const parts = {
     derdeutsche: ["der", "deutsche"],
+    Diedeutsche: ["Die", "deutsche"],
     diedeutscheStadt: ["die", "deutsche", "Stadt"],
-    // The corpus has `ein` as a prefix, the vocabulary has the next one whole, and no span follows `sahen`.
+    // The corpus has `ein` as a prefix, the vocabulary has the next word whole, and no span follows `sahen`.
     eindeutsche: ["eindeutsche"],
     dieheimische: ["dieheimische"],
+    Dieheimische: ["Dieheimische"],
+    dieheimischeStadt: ["dieheimische", "Stadt"],
     sahendeutsche: ["sahendeutsche"],
     // One is too short, and the other is as often no name.
     diealte: ["diealte"],
@@ -59,9 +71,14 @@ test("a saved model finds a name in lower case that has lost the space before it
   expect(found).toEqual(Object.values(parts));
 });
 
-test("the folder holds no word of the corpus that the vocabulary lacks", async () => {
-  const seams = seamsOf(await trained({ epochs: 1 }));
-  expect(seams).toEqual({ before: ["der", "die"], names: ["deutsche", "heimische", "römische"] });
+test("a folder holds only ordinary words that recur, and hands them on to a model trained from it", async () => {
+  const [from, out] = [await trained({ epochs: 1 }), join(scratch(), "next")];
+  const names = ["deutsche", "heimische", "römische"];
+  expect(seamsOf(from)).toEqual({ before: ["Die", "der", "die"], names });
+
+  const more = [...twice("Wir sahen eine [seltene]{Place} Stadt"), "Wir sahen derdeutsche"];
+  await (await train(more, { from, out, threads: 1, epochs: 1 })).close();
+  expect(seamsOf(out)).toEqual({ before: ["Die", "die", "eine"], names: [...names, "seltene"] });
 });
 
 test("the paper's recipe reads words as they are written", async () => {

@@ -7,7 +7,7 @@ import type { ClassCount } from "../../heads/class-choice.js";
 import { openSource, type Source } from "../../hub/source.js";
 import { classLayersOf, type Design, designOf, foreignDesign, taskOf } from "../../model/design.js";
 import { loadTagger } from "../../model/load.js";
-import { isEpisodic, isTaught, isTrained, readManifest } from "../../model/manifest.js";
+import { isEpisodic, isTaught, isTrained, type Manifest, readManifest } from "../../model/manifest.js";
 import { readRecord } from "../../model/taught-files.js";
 import { TrainedTagger } from "../../model/trained-tagger.js";
 import type { Watch } from "../../progress.js";
@@ -31,6 +31,7 @@ export interface Earlier {
   spanLabels: string[];
   classLabels: string[];
   classCount?: ClassCount;
+  seams?: Manifest["seams"];
   /** A taught model's examples, by their texts. */
   held: Map<string, Held>;
   /** Gives the model's own answers, once. */
@@ -75,7 +76,7 @@ export async function openEarlier(
     if (tagger instanceof TrainedTagger) await tagger.release();
     return found;
   }
-  return { name, encoder, design, spanLabels, classLabels, classCount, held, tag };
+  return { name, encoder, design, spanLabels, classLabels, classCount, seams: manifest?.seams, held, tag };
 }
 
 async function readHeld(source: Source): Promise<Map<string, Held>> {

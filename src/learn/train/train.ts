@@ -88,7 +88,7 @@ async function trainBy(
   if (instead) return instead();
 
   const passages = items.flatMap((item) => (item.isMarked ? item.passages : []));
-  const seams = recipe.learnsSeams ? learnSeams(passages, encoder.tokenizer) : undefined;
+  const seams = recipe.learnsSeams ? learnSeams(passages, encoder.tokenizer, earlier?.seams) : undefined;
   const compileTagger = (results: Partial<Manifest> = {}): Promise<TrainedTagger> => {
     const content = { windowPieces, encoders: [heldEncoder(encoder.source, ".")], heads, settings, seams, ...results };
     return TrainedTagger.compile(encoder, createManifest(content, wordRule), options);
