@@ -1,8 +1,8 @@
 import type { Device } from "../options.js";
 import type { Random } from "../random.js";
-import { drawMasks } from "./dropout.js";
 import { backpropagate } from "./gradients.js";
 import { type Held, isResident, type Resident, release } from "./held.js";
+import { drawMasks } from "./masks.js";
 import { feedOf, type HeldFeeds, Program, type Runtime } from "./program.js";
 import { ancestors, type Data, input, operandsOf, operate, type Tensor, type Values } from "./tensor.js";
 
