@@ -20,7 +20,7 @@ import { embeddingTables } from "./tables.js";
 /** Activations take about this many bytes for each piece, trained layer and unit of width. */
 const ACTIVATION_BYTES = 80;
 
-/** A larger batch is no faster. */
+/** Bounds a batch for a narrow encoder, whose attention can outweigh its other activations. */
 const MOST_PIECES = { cpu: 2048, webgpu: 4096 };
 
 /** The share of the layers, from the bottom, that get no adapters. They hold what languages have in common. */
