@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { EPISODES, TRAINING } from "../fixtures/stored/recipes.js";
@@ -41,6 +41,10 @@ export function contents(folder) {
 
 /** Spares a test the five seconds for which a killed save's lock is respected. */
 export function ageLock(model) {
-  const lock = `${model}.spanlearn-draft.lock`;
-  if (existsSync(lock)) utimesSync(lock, 0, 0);
+  try {
+    utimesSync(`${model}.spanlearn-draft.lock`, 0, 0);
+  } catch (error) {
+    // An engine whose parent was killed may remove its lock at any moment.
+    if (error.code !== "ENOENT") throw error;
+  }
 }
